@@ -1,0 +1,3 @@
+from neuroac.cli import main
+
+main()

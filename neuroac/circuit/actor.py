@@ -1,0 +1,71 @@
+"""The actor: action cells that compete, so that one of them steers each step."""
+
+import brian2 as b2
+import numpy as np
+
+from neuroac.circuit.plasticity import three_factor_synapses
+from neuroac.circuit.wiring import all_to_all
+from neuroac.step import run_in, sum_in
+
+ACTION_CELL = """
+drive : 1                       # the summed input, a_j
+bid : 1
+rivals : 1                      # how many cells outbid this one
+chosen = int(rivals == 0) : 1
+credit = chosen : 1             # g_j: only the chosen action's synapses learn (eq. 10)
+east : 1                        # the direction that the cell stands for
+north : 1
+"""
+
+STATE_TO_ACTION = "drive_post = w * rate_pre : 1 (summed)"
+
+# With this noise a cell bids highest with exactly the softmax probability (eq. 9).
+BID = "bid = gain * drive - log(-log(rand()))"
+
+# Lateral inhibition. Equal bids go to the lower index, so there is always one winner.
+COMPETITION = """
+rivals_post = int(bid_pre > bid_post or (bid_pre == bid_post and i < j)) : 1 (summed)
+"""
+
+MOTOR = """
+steer_x_post = chosen_pre * east_pre : 1 (summed)
+steer_y_post = chosen_pre * north_pre : 1 (summed)
+"""
+
+
+def action_cells(directions: int, others: int, gain: float, clock: b2.Clock) -> b2.NeuronGroup:
+    """Cells for evenly spaced directions, anticlockwise from east, followed by `others`."""
+    cells = b2.NeuronGroup(
+        directions + others, ACTION_CELL, namespace={"gain": gain}, clock=clock, name="actions"
+    )
+    angles = 2 * np.pi * np.arange(len(cells)) / directions
+    cells.east, cells.north = np.cos(angles), np.sin(angles)
+    run_in(cells, "choose", BID, order=1)
+    return cells
+
+
+def actor_synapses(
+    state: b2.NeuronGroup, actions: b2.Group, dopamine: b2.NeuronGroup, learning_rate: float
+) -> b2.Synapses:
+    synapses = three_factor_synapses(
+        state,
+        actions,
+        dopamine,
+        transmits=STATE_TO_ACTION,
+        learning_rate=learning_rate,
+        name=f"{state.name}_to_actions",
+    )
+    sum_in(synapses, "choose")
+    return synapses
+
+
+def competition(actions: b2.NeuronGroup) -> b2.Synapses:
+    synapses = all_to_all(actions, actions, COMPETITION, "competition")
+    sum_in(synapses, "choose", order=2)
+    return synapses
+
+
+def motor_synapses(actions: b2.NeuronGroup, world: b2.NeuronGroup) -> b2.Synapses:
+    synapses = all_to_all(actions, world, MOTOR, "motor")
+    sum_in(synapses, "move")
+    return synapses

@@ -1,0 +1,60 @@
+"""The critic, which predicts reward, and the dopamine cell, which carries its error."""
+
+import brian2 as b2
+
+from neuroac.circuit.plasticity import three_factor_synapses
+from neuroac.step import link, run_in, sum_in
+
+CRITIC_CELL = """
+value : 1       # C where the animal is (eq. 2)
+expected : 1    # C where it was one step ago
+credit = 1 : 1  # the critic answers for every step
+"""
+
+# Both sums use the present weights. With last step's value remembered instead, the critic's own
+# learning would feed back into the error, and diverge.
+STATE_TO_CRITIC = """
+value_post = w * rate_pre : 1 (summed)
+expected_post = w * before_pre : 1 (summed)
+"""
+
+DOPAMINE_CELL = """
+delta : 1               # firing above or below the tonic rate
+value : 1 (linked)      # from the critic
+expected : 1 (linked)
+reward : 1 (linked)     # from the world
+ended : 1 (linked)
+fresh : 1 (linked)
+"""
+
+# The temporal-difference error (eq. 7).
+TD_ERROR = "delta = (1 - fresh) * (reward + discount * (1 - ended) * value - expected)"
+
+
+def critic_cell(clock: b2.Clock) -> b2.NeuronGroup:
+    return b2.NeuronGroup(1, CRITIC_CELL, clock=clock, name="critic")
+
+
+def dopamine_cell(world: b2.NeuronGroup, critic: b2.NeuronGroup, discount: float) -> b2.NeuronGroup:
+    cell = b2.NeuronGroup(
+        1, DOPAMINE_CELL, namespace={"discount": discount}, clock=world.clock, name="dopamine"
+    )
+    link(cell, critic, "value", "expected")
+    link(cell, world, "reward", "ended", "fresh")
+    run_in(cell, "dopamine", TD_ERROR)
+    return cell
+
+
+def critic_synapses(
+    state: b2.NeuronGroup, critic: b2.NeuronGroup, dopamine: b2.NeuronGroup, learning_rate: float
+) -> b2.Synapses:
+    synapses = three_factor_synapses(
+        state,
+        critic,
+        dopamine,
+        transmits=STATE_TO_CRITIC,
+        learning_rate=learning_rate,
+        name=f"{state.name}_to_critic",
+    )
+    sum_in(synapses, "evaluate")
+    return synapses

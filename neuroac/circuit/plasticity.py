@@ -1,0 +1,31 @@
+"""The one rule by which the critic, the actor and the coordinate action learn."""
+
+import brian2 as b2
+
+from neuroac.circuit.wiring import all_to_all
+from neuroac.step import link, run_in
+
+SYNAPSE = """
+w : 1
+delta : 1 (linked)  # dopamine, which reaches every synapse alike
+"""
+
+# Three factors: dopamine, the postsynaptic cell's part in the last step, and the presynaptic
+# activity that led to it (eqs. 8 and 10).
+THREE_FACTOR = "w += learning_rate * delta * credit_post * before_pre"
+
+
+def three_factor_synapses(
+    source: b2.Group,
+    target: b2.Group,
+    dopamine: b2.NeuronGroup,
+    *,
+    transmits: str,
+    learning_rate: float,
+    name: str,
+) -> b2.Synapses:
+    """Connect all to all. `transmits` holds the summed variables that carry the signal."""
+    synapses = all_to_all(source, target, SYNAPSE + transmits, name, learning_rate=learning_rate)
+    link(synapses, dopamine, "delta")
+    run_in(synapses, "learn", THREE_FACTOR)
+    return synapses

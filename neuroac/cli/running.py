@@ -1,0 +1,90 @@
+"""`neuroac run`: check, simulate, save, draw and summarise."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from neuroac.errors import InputError
+from neuroac.experiments.experiment import Experiment
+from neuroac.files import check_writable, free_name, write_whole
+
+if TYPE_CHECKING:
+    import xarray as xr
+
+MOST_ROWS, MOST_TRIAL_COLUMNS = 20, 6
+
+
+def parse_settings(settings: list[str]) -> dict[str, str]:
+    changes = {}
+    for setting in settings:
+        name, equals, value = setting.partition("=")
+        if not equals or not value.strip():
+            raise InputError(f"--set {setting} has no value. Write it as in --set discount=0.99.")
+        changes[name.strip()] = value.strip()
+    return changes
+
+
+def run_and_report(
+    experiment: Experiment,
+    rats: int,
+    jobs: int | None,
+    out: Path | None,
+    overwrite: bool,
+    quiet: bool,
+) -> None:
+    numbers = experiment.rat_numbers(rats)
+    out, picture = _outputs(experiment, out, overwrite)
+
+    # Only now, so that a mistake is reported without the wait for these imports.
+    from neuroac.experiments.cohort import run_cohort
+    from neuroac.experiments.results import netcdf
+    from neuroac.plots import learning_curve, style
+
+    result = run_cohort(experiment, numbers, jobs, progress=not quiet)
+    write_whole(out, netcdf(result), overwrite)
+    figure = style.new_figure()
+    learning_curve(result, figure.add_subplot())
+    write_whole(picture, style.png(figure), overwrite)
+    if not quiet:
+        print(table_by_day(result), f"\nSaved {out} and {picture}", sep="\n")
+
+
+def _outputs(experiment: Experiment, out: Path | None, overwrite: bool) -> tuple[Path, Path]:
+    if out is None:
+        out = Path(f"{Path(experiment.protocol.name).stem}.nc")
+        out = out if overwrite else free_name(out, also=[".png"])
+    out = out.expanduser()
+    if out.suffix.lower() != ".nc":
+        raise InputError(f"--out {out} must name a netCDF file, such as {out.stem or 'rats'}.nc.")
+    for path in (out, out.with_suffix(".png")):
+        check_writable(path, overwrite)
+    return out, out.with_suffix(".png")
+
+
+def table_by_day(result: "xr.Dataset") -> str:
+    """Means over rats. Probe trials are left out of the days, and listed below them."""
+    mean = result[["latency", "path_length", "found", "quadrant_share"]].mean("rat")
+    day, nth, probe = result.day.values, result.trial_of_day.values, result.probe.values
+    latency, path, found = mean.latency.values, mean.path_length.values, mean.found.values
+    shown = range(1, min(nth[~probe].max(initial=0), MOST_TRIAL_COLUMNS) + 1)
+    rows = []
+    for today in _first_and_last(sorted(set(day[~probe]))):
+        swims = (day == today) & ~probe
+        by_trial = dict(zip(nth[swims], latency[swims], strict=True))
+        cells = "".join(f"{by_trial[k]:9.1f}" if k in by_trial else " " * 9 for k in shown)
+        means = f"{latency[swims].mean():9.1f}{path[swims].mean():10.1f}{found[swims].mean():8.0%}"
+        rows.append(f"{today:3}{cells}{means}")
+    if rows:
+        trials = "".join(f"{f'Trial {k}':>9}" for k in shown)
+        rats = f"{result.sizes['rat']:,} rats" if result.sizes["rat"] > 1 else "one rat"
+        rows[:0] = [f"Mean escape latency (s) of {rats}", f"Day{trials}      All  Path (m)   Found"]
+    for k in _first_and_last(list(probe.nonzero()[0])):
+        rows.append(
+            f"Probe on day {day[k]}, trial {nth[k]}: {mean.quadrant_share.values[k]:.0%} of the "
+            "time in the platform's quadrant (chance is 25%)"
+        )
+    return "\n".join(rows)
+
+
+def _first_and_last(items: list[int]) -> list[int]:
+    half = MOST_ROWS // 2
+    return items if len(items) <= MOST_ROWS else items[:half] + items[-half:]

@@ -1,0 +1,194 @@
+"""A network as plain data: what is captured from Brian2 and turned into a kernel."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+
+class UnsupportedError(NotImplementedError):
+    """The network uses a Brian2 feature that the engine does not run."""
+
+    def __init__(self, feature: str, where: str) -> None:
+        super().__init__(
+            f"The engine does not support {feature} (used by '{where}'). "
+            "Run this network with Brian2's own network.run instead."
+        )
+
+
+@dataclass(eq=False)
+class Grid:
+    """All-to-all synapses, stored as a matrix so that no index arrays are needed."""
+
+    pre: range
+    post: range
+    rows_are_pre: bool
+
+    @property
+    def rows(self) -> range:
+        return self.pre if self.rows_are_pre else self.post
+
+    @property
+    def columns(self) -> range:
+        return self.post if self.rows_are_pre else self.pre
+
+
+@dataclass(eq=False)
+class Array:
+    """One variable of one object, with its starting values in Brian2's order."""
+
+    owner: str
+    name: str
+    values: np.ndarray
+    grid: Grid | None = None
+    read_only: bool = False
+    keep_precision: bool = False
+
+
+@dataclass(frozen=True)
+class Variable:
+    """An array as one piece of code sees it."""
+
+    array: Array
+    index: str  # "_idx" (the loop's own), "0", or the name of another variable
+    writable_if: str | None = None  # the flag behind "(unless refractory)"
+
+
+@dataclass(frozen=True)
+class Constant:
+    value: bool | int | float
+
+
+@dataclass(frozen=True)
+class Builtin:
+    """One of Brian2's own functions."""
+
+    name: str
+    evaluate: Callable[..., Any]
+
+
+@dataclass(frozen=True)
+class Draw:
+    """One place in the code that draws random numbers, with a stream of its own."""
+
+    distribution: str  # "uniform", "normal", "poisson" or "binomial"
+    stream: int
+    parameters: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True)
+class Table:
+    """A `TimedArray`, flattened."""
+
+    array: Array
+    shape: tuple[int, ...]
+    dt: float
+    oversampling: int
+
+
+Meaning = Variable | Constant | Builtin | Draw | Table
+
+
+@dataclass(frozen=True)
+class Statement:
+    target: str
+    operator: str  # "=", "+=" and so on
+    expression: str
+
+
+@dataclass(eq=False)
+class Clock:
+    dt: float
+    t: Array
+    timestep: Array
+
+
+@dataclass(eq=False)
+class Events:
+    """The cells that have just fired, with their count in the last element."""
+
+    array: Array
+    cells: range  # the ones that matter here: a subgroup listens to a part
+
+
+@dataclass(eq=False, kw_only=True)
+class Block:
+    """One of Brian2's code objects: statements run once, then once per cell."""
+
+    name: str
+    clock: Clock
+    names: dict[str, Meaning]
+    once: list[Statement]
+    each: list[Statement]
+
+
+@dataclass(eq=False, kw_only=True)
+class Update(Block):
+    size: int
+    grid: Grid | None
+
+
+@dataclass(eq=False, kw_only=True)
+class Threshold(Block):
+    events: Events
+    refractory: bool
+
+
+@dataclass(eq=False, kw_only=True)
+class Reset(Block):
+    events: Events
+
+
+@dataclass(eq=False, kw_only=True)
+class Sum(Block):
+    target: Array
+    cells: range
+    cell_of_synapse: Array
+    onto_pre: bool
+    grid: Grid | None
+
+
+@dataclass(eq=False, kw_only=True)
+class Pathway(Block):
+    events: Events
+    cell_of_synapse: Array
+    from_pre: bool
+    grid: Grid | None
+
+
+@dataclass(eq=False, kw_only=True)
+class SpikeSource(Block):
+    events: Events
+    period_steps: int
+
+
+@dataclass(eq=False, kw_only=True)
+class Monitor(Block):
+    """`columns` holds an empty recording of each variable, which gives its type and width."""
+
+    columns: dict[str, np.ndarray]
+
+
+@dataclass(eq=False, kw_only=True)
+class StateMonitor(Monitor):
+    cells: Array
+
+
+@dataclass(eq=False, kw_only=True)
+class EventMonitor(Monitor):
+    events: Events
+
+
+@dataclass(eq=False, kw_only=True)
+class RateMonitor(Monitor):
+    events: Events
+
+
+@dataclass
+class Description:
+    """The blocks in the order in which one time step runs them."""
+
+    time: float
+    clocks: list[Clock] = field(default_factory=list)
+    blocks: list[Block] = field(default_factory=list)

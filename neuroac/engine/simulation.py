@@ -1,0 +1,170 @@
+"""A compiled network, and the independent simulations that can be started from it."""
+
+import copy
+import math
+import time
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Literal
+
+import brian2 as b2
+import numpy as np
+from numpy.typing import ArrayLike
+
+from neuroac.engine import layout as slots
+from neuroac.engine.cache import load_kernel
+from neuroac.engine.capture import Capture
+from neuroac.engine.description import Array, Description
+from neuroac.engine.source import SAME_TIME, Status, write_source
+from neuroac.errors import unknown
+
+Precision = Literal["float64", "float32"]
+CHUNK_SECONDS = 0.05  # of real time, between chances for progress reports and Ctrl-C
+NEVER = np.iinfo(np.int64).max
+
+
+def seed_key(seed: int | Sequence[int]) -> int:
+    """The 64 bits from which all of a simulation's noise is hashed."""
+    return int(np.random.SeedSequence(seed).generate_state(1, np.uint64).view(np.int64)[0])
+
+
+def steps_until(t: float, dt: float) -> int:
+    """How many steps start before time t, by Brian2's rule."""
+    nearest = round(t / dt)
+    return nearest if abs(nearest * dt - t) / dt <= SAME_TIME else math.ceil(t / dt)
+
+
+class Program:
+    """A network as a kernel and a starting state. It no longer needs the Brian2 objects."""
+
+    def __init__(self, description: Description, precision: Precision = "float64") -> None:
+        if precision not in ("float64", "float32"):
+            raise unknown("precision", precision, ("float64", "float32"))
+        self.description = description
+        self.source = write_source(description, np.dtype(precision))
+        self.layout = self.source.layout
+        self.memory = self.layout.fill()
+        self.kernel = load_kernel(self.source.text)
+        self.arrays = {f"{a.owner}.{a.name}": a for a in self.layout.places if a.owner}
+        self.steps_per_chunk = 1
+
+    def start(self, seed: int | Sequence[int] = 0) -> "Simulation":
+        return Simulation(self, seed)
+
+
+def compile_network(
+    network: b2.Network,
+    precision: Precision = "float64",
+    namespace: Mapping[str, Any] | None = None,
+) -> Program:
+    """Compile a network as it stands now. Simulations of it leave its objects untouched."""
+    return Program(Capture(network, namespace or {}).description, precision)
+
+
+class Simulation:
+    """One run of a program. Different simulations may advance at once, on different threads.
+
+    `simulation["group.variable"]` reads or sets a variable that the network's code uses, in SI
+    units and in Brian2's order.
+    """
+
+    def __init__(self, program: Program, seed: int | Sequence[int]) -> None:
+        self.program = program
+        self.t = program.description.time
+        self._adopt(program.memory)
+        self._slots[slots.SEED // slots.SLOT] = seed_key(seed)
+        self._records: list[list[dict[str, np.ndarray]]] = [[] for _ in program.source.buffers]
+
+    def __getitem__(self, name: str) -> np.ndarray:
+        return self.values(self._array(name))
+
+    def __setitem__(self, name: str, values: ArrayLike) -> None:
+        array = self._array(name)
+        if array.read_only:
+            raise TypeError(f"{name} is read-only.")
+        self.program.layout.write(self._memory, array, np.asarray(values))
+
+    def values(self, array: Array) -> np.ndarray:
+        return self.program.layout.view(self._memory, array).flatten()
+
+    def copy(self) -> "Simulation":
+        """A twin that, left unchanged, goes on exactly as this one does."""
+        twin = copy.copy(self)
+        twin._adopt(self._memory)
+        twin._records = [list(parts) for parts in self._records]
+        return twin
+
+    def records(self) -> dict[str, dict[str, np.ndarray]]:
+        """What each monitor has recorded, by monitor and variable, with time as the first axis."""
+        self._empty_buffers()
+        return {
+            buffer.monitor.name: {
+                name: np.concatenate([part[name] for part in parts]) for name in buffer.columns
+            }
+            for buffer, parts in zip(self.program.source.buffers, self._records, strict=True)
+        }
+
+    def advance(
+        self,
+        seconds: float,
+        until: tuple[str, int] | None = None,
+        between_chunks: Callable[[], None] | None = None,
+    ) -> None:
+        """Simulate for `seconds`, or `until` a named integer variable has reached a value."""
+        if not 0 <= seconds < math.inf:
+            raise ValueError(f"A duration must be zero or more, and finite, not {seconds} s.")
+        program, end = self.program, self.t + seconds
+        for clock, last_step in program.source.last_steps.items():
+            program.layout.view(self._memory, last_step)[0] = steps_until(end, clock.dt)
+        self._watch(until)
+        status = Status.PAUSED
+        try:
+            while (status := self._chunk()) == Status.PAUSED:
+                if between_chunks:
+                    between_chunks()
+        finally:
+            self.t = end if status == Status.TIME_UP else self.clock_time()
+        if status == Status.FAULT:
+            error, message = program.layout.faults[self._slots[slots.FAULT // slots.SLOT] - 1]
+            value = self._slots.view(np.float64)[slots.FAULT_VALUE // slots.SLOT]
+            raise error(message.format(value))
+
+    def clock_time(self) -> float:
+        """The time of the next step."""
+        return min(float(self.values(clock.t)[0]) for clock in self.program.description.clocks)
+
+    def _chunk(self) -> Status:
+        program = self.program
+        steps, started = program.steps_per_chunk, time.perf_counter()
+        status = Status(program.kernel(self._address, steps))
+        elapsed = time.perf_counter() - started
+        if self._slots[slots.MONITOR_FULL // slots.SLOT]:
+            self._empty_buffers()
+        elif status == Status.PAUSED:
+            program.steps_per_chunk = 1 + int(steps * min(4, CHUNK_SECONDS / (elapsed + 1e-9)))
+        return status
+
+    def _watch(self, until: tuple[str, int] | None) -> None:
+        offset, limit = 0, NEVER
+        if until:
+            place = self.program.layout.places[self._array(until[0])]
+            if place.dtype != np.int32 or not place.single:
+                raise TypeError(f"until needs a single integer variable, which {until[0]} is not.")
+            offset, limit = place.offset, until[1]
+        self._slots[slots.WATCHED // slots.SLOT] = offset
+        self._slots[slots.WATCH_LIMIT // slots.SLOT] = limit
+
+    def _empty_buffers(self) -> None:
+        for buffer, parts in zip(self.program.source.buffers, self._records, strict=True):
+            parts.append(buffer.take(self.program.layout, self._memory))
+        self._slots[slots.MONITOR_FULL // slots.SLOT] = 0
+
+    def _adopt(self, memory: np.ndarray) -> None:
+        self._memory = slots.aligned_bytes(memory.size)
+        self._memory[:] = memory
+        self._slots = self._memory.view(np.int64)
+        self._address = self._memory.ctypes.data
+
+    def _array(self, name: str) -> Array:
+        if name not in self.program.arrays:
+            raise unknown("variable", name, self.program.arrays)
+        return self.program.arrays[name]

@@ -1,0 +1,1 @@
+"""Protocols, rats, cohorts and result files."""

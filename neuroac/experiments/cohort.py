@@ -1,0 +1,94 @@
+"""Take many rats through an experiment, on all cores."""
+
+import threading
+from collections.abc import Sequence
+from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
+
+import numpy as np
+import xarray as xr
+from joblib import cpu_count
+
+from neuroac.experiments.experiment import Experiment, ParamsLike, ProtocolLike
+from neuroac.experiments.progress import Tally, progress_bar
+from neuroac.experiments.rat import Rat, litter
+from neuroac.experiments.results import experiment_of, make_result
+from neuroac.experiments.stock import swim_on_brian2
+from neuroac.params import Range
+
+JOBS = Range(1, 1024)
+
+
+def run(
+    protocol: ProtocolLike = "rmw",
+    *,
+    model: str = "combined",
+    rats: int = 100,
+    seed: int = 0,
+    params: ParamsLike = None,
+    jobs: int | None = None,
+    engine: str = "fused",
+    precision: str | None = None,
+    progress: bool | None = None,
+) -> xr.Dataset:
+    """Run a cohort and return `latency`, `path_length`, `found` and more over (rat, trial).
+
+    protocol: "rmw", "dmp", "place", "random" or the path of a TOML file.
+    model: "combined" or "actor-critic".
+    seed: rat k depends on this and on k, and not on `rats` or `jobs`.
+    params: constants to change, such as {"place_cells": 100}, or a whole `Params`.
+    jobs: threads for the fused engine; by default one for each core.
+    engine: "fused", or stock Brian2's "numpy", "cython" or "cpp".
+    precision: "float32" (the default for "fused") or "float64" (for the others).
+    progress: whether to show a bar; by default, in terminals and notebooks.
+    """
+    experiment = Experiment.of(protocol, model, params, seed, engine, precision)
+    return run_cohort(experiment, experiment.rat_numbers(rats), jobs, progress)
+
+
+def repeat(
+    result: xr.Dataset, *, jobs: int | None = None, progress: bool | None = None
+) -> xr.Dataset:
+    """Run a result's rats again, from nothing but what the result says about itself."""
+    return run_cohort(experiment_of(result), np.atleast_1d(result.rat).tolist(), jobs, progress)
+
+
+def run_cohort(
+    experiment: Experiment, rats: Sequence[int], jobs: int | None, progress: bool | None
+) -> xr.Dataset:
+    jobs = min(len(rats), cpu_count() if jobs is None else JOBS.check("jobs", jobs, int))
+    tally = Tally(len(rats), experiment.protocol.trials)
+    with progress_bar(len(rats), tally.rats_done, progress):
+        if experiment.engine == "fused":
+            _swim_on_threads(experiment, rats, jobs, tally)
+        else:
+            swim_on_brian2(experiment, rats, tally)
+    return make_result(experiment, rats, tally.columns)
+
+
+def _swim_on_threads(experiment: Experiment, rats: Sequence[int], jobs: int, tally: Tally) -> None:
+    shared, rows, stopping = litter(experiment), iter(range(len(rats))), threading.Event()
+
+    def swim(row: int) -> None:
+        rat = Rat.of(experiment, rats[row], shared)
+
+        def check_in() -> None:
+            tally.trials_done[row] = rat.trials_done
+            if stopping.is_set():
+                raise CancelledError
+
+        check_in()
+        tally.keep(row, rat.swim(between_chunks=check_in).columns())
+
+    def work() -> None:
+        for row in rows:
+            swim(row)
+
+    with ThreadPoolExecutor(jobs) as threads:
+        try:
+            working = {threads.submit(work) for _ in range(jobs)}
+            while working:  # with a timeout, since Windows cannot interrupt an endless wait
+                finished, working = wait(working, timeout=0.2, return_when=FIRST_EXCEPTION)
+                for worker in finished:
+                    worker.result()
+        finally:
+            stopping.set()

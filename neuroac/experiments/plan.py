@@ -1,0 +1,118 @@
+"""A protocol laid out in a pool, trial by trial, with each rat's own random orders."""
+
+import math
+
+import numpy as np
+
+from neuroac.errors import InputError
+from neuroac.experiments.protocol import COMPASS, Protocol, Site, Stage
+from neuroac.params import Params
+
+MOST_STROKES = 10**8
+
+
+class Plan:
+    """Raises `InputError` for a protocol that does not fit the pool."""
+
+    def __init__(self, protocol: Protocol, params: Params, stroke_s: float) -> None:
+        self.stages, self.params, self.stroke_s = protocol.stages, params, stroke_s
+        self._platforms, self._releases = [], []
+        days, limits = [0], []
+        for number, stage in enumerate(self.stages, start=1):
+            try:
+                self._platforms.append(self._platform_sites(stage))
+                self._releases.append(self._release_sites(stage))
+                limits += [self._stroke_limit(stage)] * (stage.days * stage.trials)
+            except InputError as error:
+                raise InputError(f"In {protocol.name}: stage {number}: {error}") from None
+            first = days[-1] + (not stage.same_day)
+            days += [first + day for day in range(stage.days) for _ in range(stage.trials)]
+        self.day = np.array(days[1:])
+        self.trial_of_day = np.arange(len(self.day)) - np.searchsorted(self.day, self.day) + 1
+        self.stroke_limit = np.array(limits)
+        self.probe = np.concatenate(
+            [np.full(stage.days * stage.trials, not stage.platforms) for stage in self.stages]
+        )
+        # A release, and a step on the platform, come between the swims.
+        self.longest_s = (float(self.stroke_limit.sum()) + 2 * len(self.day) + 1) * stroke_s
+
+    def table(self, seed: int, rat: int) -> dict[str, np.ndarray]:
+        """One rat's columns for the pool's table of trials, in SI units."""
+        rng = np.random.default_rng([seed, rat, 1])
+        platforms, releases = [np.zeros(1, complex)], []
+        for stage, sites, starts in zip(self.stages, self._platforms, self._releases, strict=True):
+            if not stage.platforms:
+                platforms.append(np.full(stage.days * stage.trials, platforms[-1][-1]))
+            else:
+                stay = 1 if stage.moves_each_trial else stage.trials
+                moves = stage.days * stage.trials // stay
+                order = _deal(rng, len(sites), moves) if stage.shuffled else np.arange(moves)
+                platforms.append(sites[order % len(sites)].repeat(stay))
+            releases.append(starts[_release_order(rng, len(starts), stage)])
+        platform, release = np.concatenate(platforms[1:]), np.concatenate(releases)
+        facing = np.exp(1j * np.angle(-release))  # ours: towards the centre
+        columns = {
+            "release_x": release.real,
+            "release_y": release.imag,
+            "facing_x": facing.real,
+            "facing_y": facing.imag,
+            "platform_x": platform.real,
+            "platform_y": platform.imag,
+            "has_platform": 1.0 - self.probe,
+            "stroke_limit": self.stroke_limit,
+        }
+        return {name: np.concatenate([column, [0]]) for name, column in columns.items()}
+
+    def _platform_sites(self, stage: Stage) -> np.ndarray:
+        radius = self.params.pool_diameter_m / 2
+        room = radius - self.params.platform_diameter_m / 2
+        return _locate("platform", stage.platforms, radius / 2, room, radius)
+
+    def _release_sites(self, stage: Stage) -> np.ndarray:
+        radius = self.params.pool_diameter_m / 2
+        ring = radius - self.params.release_inset_m
+        return _locate("release point", stage.releases, ring, radius, radius)
+
+    def _stroke_limit(self, stage: Stage) -> int:
+        timeout = stage.timeout_s or self.params.timeout_s
+        strokes = math.floor(timeout / self.stroke_s + 1e-6)
+        if not 1 <= strokes <= MOST_STROKES:
+            raise InputError(
+                f"timeout_s={timeout:g} makes {strokes:,} steps of {self.stroke_s:g} s. "
+                f"A trial must have from 1 to {MOST_STROKES:,}."
+            )
+        return strokes
+
+
+def _locate(
+    what: str, sites: tuple[Site, ...], ring: float, room: float, radius: float
+) -> np.ndarray:
+    """Sites as complex numbers, east + i north. Compass points lie at `ring` from the centre."""
+    points = []
+    for site in sites:
+        if isinstance(site, str):
+            points.append(ring * np.round(np.exp(1j * np.pi / 4 * COMPASS.index(site)), 12))
+        else:
+            points.append(complex(*site))
+        if abs(points[-1]) > room + 1e-9:
+            raise InputError(
+                f"the {what} at {site} is outside the pool, whose radius is {radius:g} m. Give "
+                f"metres east and north of the centre, at most {room:g} m from it."
+            )
+    return np.array(points)
+
+
+def _deal(rng: np.random.Generator, choices: int, count: int) -> np.ndarray:
+    """Use every choice once before any comes again, and never one twice running."""
+    order = rng.permutation(choices).tolist()
+    while len(order) < count and choices > 1:
+        again = rng.permutation(choices).tolist()
+        if again[0] != order[-1]:
+            order += again
+    return np.resize(order, count)
+
+
+def _release_order(rng: np.random.Generator, choices: int, stage: Stage) -> np.ndarray:
+    rounds = -(-stage.trials // choices)
+    days = rng.random((stage.days, rounds, choices)).argsort().reshape(stage.days, -1)
+    return days[:, : stage.trials].ravel()

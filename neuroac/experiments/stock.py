@@ -1,0 +1,131 @@
+"""The same network on Brian2's own targets, one rat after another and with Brian2's own noise."""
+
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+
+import brian2 as b2
+import numpy as np
+from brian2.devices.cpp_standalone.device import CPPStandaloneDevice
+from brian2.devices.device import reset_device
+
+from neuroac.errors import InputError
+from neuroac.experiments.divergence import DivergenceCheck
+from neuroac.experiments.experiment import Experiment
+from neuroac.experiments.progress import Tally
+from neuroac.experiments.results import COLUMNS
+from neuroac.experiments.watermaze import build_network, preferences
+
+Progress = Callable[[int], None]  # is told how many trials the present rat has done
+Swim = Callable[[int, Progress], None]  # takes one naive rat through the protocol
+LOOK_EVERY = 50  # steps
+
+
+def swim_on_brian2(experiment: Experiment, rats: Sequence[int], tally: Tally) -> None:
+    if experiment.engine != "numpy":
+        _require_compiler(experiment.engine)
+    check, target = DivergenceCheck(experiment), _cpp if experiment.engine == "cpp" else _runtime
+    precision = {"core.default_float_dtype": getattr(np, experiment.precision)}
+    with preferences(precision), target(experiment) as (network, swim):
+
+        def read(name: str) -> np.ndarray:
+            group, variable = name.split(".")
+            return np.array(network[group].state(variable, use_units=False)[:])
+
+        for row, rat in enumerate(rats):
+            swim(rat, partial(tally.trials_done.put, row))
+            if read("pool.trials_done")[0] < experiment.protocol.trials:
+                raise KeyboardInterrupt  # Brian2 answers Ctrl-C by ending its run quietly
+            check(rat, read)
+            tally.keep(row, {name: read(f"trials.{name}")[:-1] for name in COLUMNS})
+
+
+def _brian_seed(experiment: Experiment, rat: int) -> int:
+    return int(np.random.SeedSequence([experiment.seed, rat]).generate_state(1)[0] >> 1)
+
+
+def _require_compiler(engine: str) -> None:
+    if not b2.CythonCodeObject.is_available():
+        raise InputError(
+            f"The {engine} engine needs a C++ compiler, and none works here. "
+            "Install one, or use the fused engine, which needs none."
+        )
+
+
+@contextmanager
+def _runtime(experiment: Experiment) -> Iterator[tuple[b2.Network, Swim]]:
+    network = build_network(experiment)
+    network.store()
+    pool = network["pool"]
+
+    def swim(rat: int, progress: Progress) -> None:
+        def look() -> None:
+            progress(pool.trials_done[0])
+            if pool.trials_done[0] == experiment.protocol.trials:
+                network.stop()
+
+        network.restore()
+        network["trials"].set_states(experiment.plan.table(experiment.seed, rat), units=False)
+        b2.seed(_brian_seed(experiment, rat))
+        watcher = b2.NetworkOperation(look, dt=LOOK_EVERY * pool.clock.dt)
+        network.add(watcher)
+        network.run(experiment.plan.longest_s * b2.second, namespace={})
+        network.remove(watcher)
+
+    users_noise = b2.get_device().get_random_state()
+    try:
+        with preferences({"codegen.target": experiment.engine}):
+            yield network, swim
+    finally:
+        b2.get_device().set_random_state(users_noise)
+
+
+@contextmanager
+def standalone_device() -> Iterator[tuple[CPPStandaloneDevice, str]]:
+    """A C++ device of our own and a folder for it to build in. The user's device is put back."""
+    device = CPPStandaloneDevice()
+    b2.set_device(device, build_on_run=False)
+    try:
+        with tempfile.TemporaryDirectory(prefix="neuroac-") as folder:
+            yield device, folder
+    finally:
+        reset_device()
+
+
+@b2.implementation("cpp", "int halt(bool now) { Network::_globally_stopped |= now; return 0; }")
+@b2.check_units(now=1, result=1)
+def halt(now: bool) -> int:
+    raise NotImplementedError("halt() exists only in C++")
+
+
+@contextmanager
+def _cpp(experiment: Experiment) -> Iterator[tuple[b2.Network, Swim]]:
+    with standalone_device() as (device, folder):
+        network = build_network(experiment)
+        pool, trials = network["pool"], network["trials"]
+        control = b2.NeuronGroup(
+            1,
+            "rat_seed : integer\nhalted : 1\ntrials_done : integer (linked)",
+            namespace={"halt": halt, "trials": experiment.protocol.trials},
+            clock=pool.clock,
+            name="control",
+        )
+        control.trials_done = b2.linked_var(pool, "trials_done")
+        control.run_regularly("halted = halt(trials_done == trials)", when="end")
+        network.add(control)
+        # One program serves all rats: each passes its seed and its plan as arguments.
+        device.apply_run_args()
+        seed = device.get_array_name(control.variables["rat_seed"])
+        device.insert_code("main", f"brian::_random_generators[0].seed(brian::{seed}[0]);")
+        network.run(experiment.plan.longest_s * b2.second, namespace={})
+        device.build(directory=folder, run=False, with_output=False)
+
+        def swim(rat: int, progress: Progress) -> None:
+            arguments = {control.rat_seed: _brian_seed(experiment, rat)}
+            for name, column in experiment.plan.table(experiment.seed, rat).items():
+                variable = trials.state(name)
+                arguments[variable] = b2.Quantity(column, dim=variable.dim)
+            device.run(with_output=False, run_args=arguments)
+
+        yield network, swim

@@ -1,0 +1,51 @@
+"""A circuit in the pool, as one ordinary Brian2 network."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import brian2 as b2
+
+from neuroac.circuit.rate import rate_circuit
+from neuroac.experiments.experiment import Experiment, ParamsLike, ProtocolLike
+from neuroac.step import SCHEDULE
+from neuroac.worlds.pool import pool, trial_table
+
+
+def build(
+    protocol: ProtocolLike = "rmw",
+    *,
+    model: str = "combined",
+    params: ParamsLike = None,
+    seed: int = 0,
+    rat: int = 0,
+) -> b2.Network:
+    """Return one naive rat, ready for its first trial. Parts are named: `network["place"]`.
+
+    `seed` and `rat` pick its order of platforms and release points.
+    """
+    return build_network(Experiment.of(protocol, model, params, seed), rat)
+
+
+def build_network(experiment: Experiment, rat: int = 0) -> b2.Network:
+    params = experiment.params
+    # Under the default target, merely connecting synapses would start a C++ compiler.
+    with preferences({"codegen.target": "numpy"}):
+        clock = b2.Clock(params.step_s * b2.second, name="step")
+        trials = trial_table(experiment.protocol.trials, clock)
+        trials.set_states(experiment.plan.table(experiment.seed, rat), units=False)
+        world = pool(trials, params)
+        circuit = rate_circuit(world, params, combined=experiment.model == "combined")
+    network = b2.Network(trials, world, *circuit)
+    network.schedule = SCHEDULE
+    return network
+
+
+@contextmanager
+def preferences(changes: dict[str, object]) -> Iterator[None]:
+    """Change Brian2's preferences for a while, and leave them as they were."""
+    before = {name: b2.prefs[name] for name in changes}
+    b2.prefs.update(changes)
+    try:
+        yield
+    finally:
+        b2.prefs.update(before)

@@ -1,0 +1,61 @@
+"""Writing a file whole or not at all, and never over another unasked."""
+
+import itertools
+import os
+import secrets
+from collections.abc import Sequence
+from pathlib import Path
+
+from neuroac.errors import InputError
+
+
+def check_writable(path: Path, overwrite: bool) -> None:
+    """Find out now, rather than after a long run, that `write_whole` would fail."""
+    try:
+        if path.is_dir():
+            raise InputError(f"{path} is a folder. Give the name of a file.")
+        if os.path.lexists(path) and not overwrite:
+            raise InputError(f"{path} already exists. Use another name, or ask to --overwrite it.")
+        draft = _draft_beside(path)
+        draft.touch(exist_ok=False)
+        draft.unlink()
+    except FileNotFoundError:
+        raise InputError(f"The folder {path.parent} does not exist. Create it first.") from None
+    except OSError as error:
+        raise _cannot_write(path, error) from None
+
+
+def write_whole(path: Path, content: bytes | memoryview, overwrite: bool) -> None:
+    draft = _draft_beside(path)
+    try:
+        with draft.open("xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        if os.path.lexists(path) and not overwrite:
+            spare = free_name(path)
+            draft.rename(spare)
+            raise InputError(f"{path} appeared in the meantime and was kept. See {spare} instead.")
+        draft.replace(path)
+    except OSError as error:
+        raise _cannot_write(path, error) from None
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def free_name(path: Path, also: Sequence[str] = ()) -> Path:
+    """`path`, or else name-2, name-3 and so on. It is free with the suffixes in `also` too."""
+    numbered = (path.with_stem(f"{path.stem}-{n}") for n in itertools.count(2))
+    return next(
+        name
+        for name in itertools.chain([path], numbered)
+        if not any(os.path.lexists(name.with_suffix(suffix)) for suffix in (path.suffix, *also))
+    )
+
+
+def _draft_beside(path: Path) -> Path:
+    return path.with_name(f".neuroac-{secrets.token_hex(4)}.part")
+
+
+def _cannot_write(path: Path, error: OSError) -> InputError:
+    return InputError(f"Cannot write {path}: {error.strerror}. Choose another place.")

@@ -1,0 +1,49 @@
+"""Learning curves from Foster DJ, Morris RGM & Dayan P (2000), Hippocampus 10:1-16.
+
+The points of Figs. 1, 4 and 8 were measured from the printed figures by a program and checked by
+a model, to about 0.1 m or 0.4 s. They are not the authors' raw data. Fig. 1b is from Steele &
+Morris (1999).
+"""
+
+import csv
+from pathlib import Path
+
+import xarray as xr
+
+from neuroac.errors import unknown
+
+CREDIT = "Foster et al. (2000)"
+FIGURES = {
+    ("rats", "rmw"): "1a",
+    ("rats", "dmp"): "1b",
+    ("actor-critic", "rmw"): "4a",
+    ("actor-critic", "dmp"): "4b",
+    ("combined", "rmw"): "8a",
+    ("combined", "dmp"): "8b",
+}
+
+
+def curve(figure: str) -> xr.DataArray:
+    """The mean of each trial: `latency` for rats and `path_length` for models, with `errorbar`."""
+    if figure not in FIGURES.values():
+        raise unknown("figure", figure, FIGURES.values())
+    with (Path(__file__).parent / "foster2000_figures.csv").open() as file:
+        rows = [row for row in csv.DictReader(file) if row["figure"] == figure]
+    measure, _, units = rows[0]["measure"].rpartition("_")
+    return xr.DataArray(
+        [float(row["mean"]) for row in rows],
+        coords={
+            "trial": range(1, len(rows) + 1),
+            "day": ("trial", [int(row["day"]) for row in rows]),
+            "errorbar": ("trial", [float(row["errorbar"]) for row in rows]),
+        },
+        dims="trial",
+        name=measure,
+        attrs={"units": units, "source": f"{CREDIT}, Fig. {figure}"},
+    )
+
+
+def curve_for(result: xr.Dataset) -> xr.DataArray | None:
+    """The paper's curve for a result's model and protocol, if it has one."""
+    figure = FIGURES.get((result.attrs["model"], result.attrs["protocol"]))
+    return curve(figure) if figure else None

@@ -1,0 +1,1 @@
+"""What an animal is put into, as Brian2 objects."""

@@ -1,0 +1,103 @@
+"""The command line, run as a user runs it."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+import xarray as xr
+from matplotlib.image import imread
+
+import neuroac
+
+COMMAND = [sys.executable, "-m", "neuroac"]
+
+
+@pytest.fixture
+def cli(tmp_path):
+    def run(line):
+        return subprocess.run(
+            [*COMMAND, *line.split()], cwd=tmp_path, capture_output=True, encoding="utf-8"
+        )
+
+    return run
+
+
+def test_the_main_job(cli, tmp_path):
+    done = cli("run dmp --model combined --rats 20 --seed 1 --set actor_rate=0.3 --out dmp.nc")
+    expected = neuroac.run("dmp", rats=20, seed=1, params={"actor_rate": 0.3})
+    xr.testing.assert_identical(neuroac.load(tmp_path / "dmp.nc"), expected)
+    assert imread(tmp_path / "dmp.png").std() > 0.05
+    assert "20 of 20 rats" in done.stderr
+    last_day = done.stdout.splitlines()[10].split()
+    assert last_day[:2] == ["9", f"{expected.latency.sel(trial=33).mean():.1f}"]
+
+
+def test_a_printed_protocol_runs_with_its_probe_trial_and_replaces_nothing(cli, tmp_path):
+    text = cli("protocol rmw").stdout
+    training, _, probe = text.partition("these lines:\n")
+    (tmp_path / "$mine$.toml").write_text(training + "\n" + probe.replace("# ", ""))
+    (tmp_path / "$mine$.png").write_text("precious")
+    assert "Probe on day 10, trial 1" in cli("run $mine$.toml --rats 1").stdout
+    assert neuroac.load(tmp_path / "$mine$-2.nc").latency.sel(trial=37) == 60
+    assert (tmp_path / "$mine$.png").read_text() == "precious"
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("run dpm", "Did you mean 'dmp'"),
+        ("protocol plaice", "Did you mean 'place'"),
+        ("run dmp --set field_width_m=-1", "field_width_m cannot be -1"),
+        ("run dmp --set field_width_m", "has no value"),
+        ("run dmp --set pool_diameter_m=0.8", "outside the pool"),
+        ("run dmp --rats 1000000000", "1 to 1,000,000"),
+        ("run dmp --out nowhere/a.nc", "does not exist"),
+        ("run dmp --out old.nc/a.nc", "Cannot write"),
+        ("run dmp --out old.nc", "already exists"),
+        ("run dmp --out a.csv", "such as a.nc"),
+        ("run old.nc", "not valid TOML"),
+        ("run dmp --rats 2 --set critic_rate=9", "diverged"),
+    ],
+)
+def test_bad_input_gets_one_message_and_leaves_no_file(cli, tmp_path, line, message):
+    (tmp_path / "old.nc").write_text("precious")
+    done = cli(line)
+    assert done.returncode == 1
+    assert message in done.stderr.splitlines()[-1]
+    assert "Traceback" not in done.stderr
+    assert os.listdir(tmp_path) == ["old.nc"]
+
+
+def test_help_imports_nothing_heavy():
+    script = "import sys, neuroac.cli; print({'numpy', 'brian2'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+def test_params_lists_every_constant(cli):
+    assert [line.split()[0] for line in cli("params").stdout.splitlines()[1:]] == list(
+        vars(neuroac.Params())
+    )
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
+@pytest.mark.parametrize("engine", ["fused", "numpy"])
+def test_ctrl_c_ends_a_long_run_cleanly(tmp_path, engine):
+    process = subprocess.Popen(
+        [*COMMAND, "run", "dmp", "--rats", "100000", "--engine", engine],
+        cwd=tmp_path,
+        stderr=subprocess.PIPE,
+        env=os.environ | {"FORCE_COLOR": "1", "TERM": "xterm"},
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    shown = b""
+    while b"Swimming" not in shown and process.poll() is None:
+        shown += process.stderr.read1()
+        time.sleep(0.01)
+    process.send_signal(signal.SIGINT)
+    shown += process.communicate(timeout=60)[1]
+    assert process.returncode == 130
+    assert b"Traceback" not in shown
+    assert os.listdir(tmp_path) == []

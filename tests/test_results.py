@@ -1,0 +1,85 @@
+"""Result files."""
+
+import os
+
+import numpy as np
+import pytest
+import xarray as xr
+
+import neuroac
+from neuroac import files
+from neuroac.errors import InputError
+from neuroac.plots import learning_curve
+
+
+@pytest.fixture(scope="module")
+def result():
+    return neuroac.run("dmp", rats=5, seed=2**62 + 1, params={"actor_rate": 0.3})
+
+
+def test_what_a_result_holds(result):
+    assert result.latency.dims == result.path_length.dims == result.found.dims == ("rat", "trial")
+    assert (result.latency.units, result.path_length.units, result.found.dtype) == ("s", "m", bool)
+    np.testing.assert_allclose(result.path_length, 0.3 * result.latency)
+    assert (result.latency.values[~result.found] == 120).all()
+    assert result.day.sel(trial=29) == 8
+
+
+def test_a_file_opens_plainly_and_repeats_its_run(result, tmp_path):
+    path = tmp_path / "résultat 1.nc"
+    neuroac.save(result, path)
+    xr.testing.assert_identical(neuroac.load(path), result)
+    with xr.open_dataset(path) as plain:
+        xr.testing.assert_identical(plain, result)
+    xr.testing.assert_identical(neuroac.repeat(neuroac.load(path)), result)
+    assert os.listdir(tmp_path) == [path.name]
+
+
+def test_a_file_is_replaced_only_when_asked(result, tmp_path):
+    path = tmp_path / "a.nc"
+    path.write_text("precious")
+    with pytest.raises(InputError, match="already exists"):
+        neuroac.save(result, path)
+    with pytest.raises(InputError, match=r"See .*a-2\.nc"):
+        files.write_whole(path, b"late", overwrite=False)
+    assert (path.read_text(), (tmp_path / "a-2.nc").read_text()) == ("precious", "late")
+    neuroac.save(result, path, overwrite=True)
+    assert neuroac.load(path).sizes["rat"] == 5
+
+
+def test_a_failed_write_leaves_the_old_file_and_no_scraps(result, tmp_path, monkeypatch):
+    def full_disk(descriptor):
+        raise OSError(28, "No space left on device")
+
+    path = tmp_path / "a.nc"
+    path.write_text("precious")
+    monkeypatch.setattr(os, "fsync", full_disk)
+    with pytest.raises(InputError, match="No space left"):
+        neuroac.save(result, path, overwrite=True)
+    assert os.listdir(tmp_path) == ["a.nc"]
+    assert path.read_text() == "precious"
+
+
+def test_files_that_are_not_results(result, tmp_path):
+    path = tmp_path / "a.nc"
+    with pytest.raises(InputError, match="no file"):
+        neuroac.load(path)
+    neuroac.save(result.assign_attrs(neuroac_format=99), path)
+    with pytest.raises(InputError, match="newer neuroac"):
+        neuroac.load(path)
+    path.write_bytes(path.read_bytes()[:3000])
+    with pytest.raises(InputError, match="damaged"):
+        neuroac.load(path)
+    neuroac.save(xr.Dataset({"x": ("n", [1])}), path, overwrite=True)
+    with pytest.raises(InputError, match="not a neuroac result"):
+        neuroac.load(path)
+
+
+def test_the_curve_shows_mean_and_standard_error_over_the_papers(result):
+    published, ours = learning_curve(result).containers
+    assert published.get_label() == "Foster et al. (2000), Fig. 8b"
+    y = ours.lines[0].get_ydata()
+    paths = result.path_length.values
+    np.testing.assert_allclose(y[~np.isnan(y)], paths.mean(axis=0))
+    bars = [np.ptp(bar[:, 1]) / 2 for bar in ours.lines[2][0].get_segments() if len(bar)]
+    np.testing.assert_allclose(bars, paths.std(axis=0, ddof=1) / np.sqrt(5))
