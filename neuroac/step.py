@@ -3,8 +3,8 @@
 A world is a group of one "cell" that offers these variables:
 
     reward   what the last move earned
-    ended    1 if the last move ended the trial, so that no more reward can follow
-    fresh    1 if the animal was put where it is, and did not get there by its own move
+    ended    1 once the trial is over, so that no more reward can follow
+    fresh    1 if the animal has just been carried, so that there is nothing to learn from
 """
 
 import brian2 as b2
@@ -33,9 +33,11 @@ def sum_in(synapses: b2.Synapses, slot: str, order: int = 0) -> None:
         updater.when, updater.order = slot, order
 
 
-def run_in(group: b2.Group, slot: str, code: str, order: int = 0) -> None:
-    """Run statements at one point of each step."""
-    group.run_regularly(code, when=slot, order=order, name=f"{group.name}_{slot}")
+def run_in(
+    group: b2.Group, slot: str, code: str, order: int = 0, clock: b2.Clock | None = None
+) -> None:
+    """Run statements at one point of each step of the group's clock, or of a slower one."""
+    group.run_regularly(code, clock=clock, when=slot, order=order, name=f"{group.name}_{slot}")
 
 
 def link(reader: b2.Group, source: b2.Group, *names: str) -> None:

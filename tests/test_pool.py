@@ -67,7 +67,7 @@ def test_a_rat_that_times_out_is_put_on_the_platform_unrewarded():
     x, reward, ended, on_platform = watch(network, 13, "x", "reward", "ended", "on_platform")
     assert (x[11], on_platform[11]) == (0.5, 1)
     assert not reward.any()
-    assert not ended.any()
+    assert not ended[:11].any()  # the last stroke is learnt from like any other
 
 
 @pytest.fixture(scope="module")

@@ -8,7 +8,7 @@ from scipy import stats
 
 import neuroac
 from neuroac import engine
-from neuroac.circuit.place_cells import field_centres, overlap
+from neuroac.circuit.fields import field_centres, overlap
 from neuroac.params import Params
 
 

@@ -1,5 +1,6 @@
 """The `neuroac` command. Each subcommand imports what it needs, so that help is quick."""
 
+import gc
 import os
 import sys
 from dataclasses import fields
@@ -11,7 +12,9 @@ from typer import Argument, Option
 
 from neuroac import __version__
 from neuroac.errors import NeuroacError
-from neuroac.params import Params
+from neuroac.params import params_for
+
+Neurons = Annotated[str, Option(help="rate or spiking.")]
 
 app = typer.Typer(
     add_completion=False,
@@ -43,6 +46,7 @@ def _options(
 def run(
     protocol: Annotated[str, Argument(help="rmw, dmp, place, random, or a TOML file.")],
     model: Annotated[str, Option(help="combined or actor-critic.")] = "combined",
+    neurons: Neurons = "rate",
     rats: Annotated[int, Option(help="How many rats.")] = 100,
     seed: Annotated[int, Option(help="The same seed gives the same rats.")] = 0,
     out: Annotated[
@@ -68,7 +72,7 @@ def run(
     from neuroac.experiments.experiment import Experiment
 
     changes = running.parse_settings(settings or [])
-    experiment = Experiment.of(protocol, model, changes, seed, engine, precision)
+    experiment = Experiment.of(protocol, model, changes, seed, engine, precision, neurons)
     running.run_and_report(experiment, rats, jobs, out, overwrite, quiet)
 
 
@@ -83,15 +87,18 @@ def print_protocol(
 
 
 @app.command("params")
-def print_params() -> None:
+def print_params(neurons: Neurons = "rate") -> None:
     """List the constants that --set can change."""
-    print(f"{'NAME':24}{'DEFAULT':9}{'SOURCE':8}MEANING")
-    for item in fields(Params):
+    print(f"{'NAME':25}{'DEFAULT':9}{'SOURCE':8}MEANING")
+    for item in fields(params_for(neurons)):
         about = item.metadata
-        print(f"{item.name:24}{item.default:<9g}{about['source']:8}{about['meaning']}")
+        print(f"{item.name:25}{item.default:<9g}{about['source']:8}{about['meaning']}")
 
 
 def main() -> None:
+    # The libraries make a million lasting objects. Searching them for garbage, as they are
+    # imported and again at exit, would be a third of a short run.
+    gc.set_threshold(1_000_000)
     try:
         app(prog_name="neuroac")
     except NeuroacError as error:
@@ -101,3 +108,5 @@ def main() -> None:
             raise
         print("Stopped.", file=sys.stderr, flush=True)
         os._exit(130)  # a compiler may still be at work on another thread
+    finally:
+        gc.freeze()

@@ -1,9 +1,12 @@
 """Source code for each kind of block that changes the network's state."""
 
+import numpy as np
+
 from neuroac.engine import description as d
 from neuroac.engine import loops
 from neuroac.engine.access import FIRST, Position
 from neuroac.engine.arithmetic import Known
+from neuroac.engine.lanes import WIDTH
 from neuroac.engine.nest import BOOL, INT, NeedsPlainLoop, Scope, Value
 from neuroac.engine.statements import Body
 
@@ -12,8 +15,9 @@ ZERO = Known(0, literal=True)
 
 def update(body: Body, block: d.Update, lanes: bool) -> None:
     if lanes and (grid := block.grid):
-        row = body.nest.loop(body.count(len(grid.rows)))
-        loops.grid_cells(body, grid, row, loops.over_lanes(body, len(grid.columns)))
+        # Very short rows, as spikes like them, would spend their time starting the inner loop.
+        short = len(grid.columns) <= min(4 * WIDTH, len(grid.rows))
+        loops.over_grid(body, grid, rows_outside=not short)
     else:
         loops.each_cell(body, block.size, lanes)
 
@@ -24,17 +28,35 @@ def threshold(body: Body, block: d.Threshold, lanes: bool) -> None:
     position = loops.each_cell(body, len(block.events.cells), lanes)
     crossed = body.maths.typed(body.result("_cond"), BOOL)
     if position.live:
-        nest.add(f"bits = lane_bits({position.live.code} & {crossed.code})")
-        nest.scopes.append(Scope("while bits:"))
-        nest.add(f"cell = {position.index.code} + lowest_bit(bits)")
-        nest.add("bits &= bits - 1")
-        position = Position(Value("cell", INT, nest.depth))
+        position = Position(_over_true_lanes(body, position, position.live, crossed))
     else:
         nest.scopes.append(Scope(f"if {crossed.code}:"))
     if block.refractory:
         nest.add(body.write(body.array("not_refractory"), position, Value("False", BOOL)))
         nest.add(body.write(body.array("lastspike"), position, body.read(block.clock.t)))
     _list_event(body, block.events, position.index)
+
+
+def _over_true_lanes(body: Body, lanes: Position, live: Value, flags: Value) -> Value:
+    """Close the loop over lanes, and open one over the cells whose flag was set.
+
+    The first loop only notes which sets of lanes had any. With no branch to guess wrongly, it is
+    twice as fast.
+    """
+    nest = body.nest
+    notes = d.Array("", "notes", np.zeros(lanes.count // WIDTH + 2, np.int64))
+    nest.add("noted = 0", level=0)
+    nest.add(f"bits = lane_bits({live.code} & {flags.code})")
+    note = Value(f"({lanes.index.code} << {WIDTH}) | bits", INT, 1)
+    nest.add(body.write(notes, Position(Value("noted", INT, 1)), note))
+    nest.add("noted += bits != 0")
+    nest.close_loops()
+    note = body.read(notes, Position(nest.loop(Value("noted", INT))))
+    nest.add(f"bits = {note.code} & {2**WIDTH - 1}")
+    nest.scopes.append(Scope("while bits:"))
+    nest.add(f"cell = ({note.code} >> {WIDTH}) + lowest_bit(bits)")
+    nest.add("bits &= bits - 1")
+    return Value("cell", INT, nest.depth)
 
 
 def _list_event(body: Body, events: d.Events, cell: Value) -> None:
@@ -71,15 +93,9 @@ def summed(body: Body, block: d.Sum, lanes: bool) -> None:
 def _sum_over_grid(body: Body, block: d.Sum, grid: d.Grid) -> None:
     nest, maths = body.nest, body.maths
     along_row = block.onto_pre == grid.rows_are_pre
-    if along_row:
-        row = nest.loop(body.count(len(grid.rows)))
-        columns = loops.over_lanes(body, len(grid.columns))
-    else:
-        columns = loops.over_lanes(body, len(grid.columns))
-        row = nest.loop(body.count(len(grid.rows)))
-    of_row, of_lanes = loops.grid_cells(body, grid, row, columns)
+    of_row, of_lanes = loops.over_grid(body, grid, rows_outside=along_row)
     dtype = body.layout.place(block.target).dtype
-    if dtype.kind != "f" or not columns.live:
+    if dtype.kind != "f" or not of_lanes.live:
         raise NeedsPlainLoop
     total = Value("total", dtype, nest.depth, wide=True)
     increased = maths.typed(maths.binary("+", total, body.result("_synaptic_var")), dtype)
@@ -93,7 +109,7 @@ def _sum_over_grid(body: Body, block: d.Sum, grid: d.Grid) -> None:
     # last turn can include lanes past the end of the row, and it is undone for them afterwards.
     nest.add(f"total = second = third = last = undone = {zero}", level=1)
     nest.add(f"total, second, third, last, undone = second, third, last, {increased.code}, total")
-    closing.append(f"last = where({columns.live.code}, last, undone)")
+    closing.append(f"last = where({of_lanes.live.code}, last, undone)")
     result = Value("add_lanes((total + second) + (third + last))", dtype, nest.depth)
     closing.append(body.write(block.target, of_row, result))
 

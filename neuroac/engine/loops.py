@@ -42,6 +42,16 @@ def shifted(body: Body, index: Value, by: int, sign: str = "+") -> Value:
     return body.nest.apply(f"({{}} {sign} {{}})", INT, index, body.number(by)) if by else index
 
 
+def over_grid(body: Body, grid: Grid, rows_outside: bool) -> tuple[Position, Position]:
+    if rows_outside:
+        row = body.nest.loop(body.count(len(grid.rows)))
+        columns = over_lanes(body, len(grid.columns))
+    else:
+        columns = over_lanes(body, len(grid.columns))
+        row = body.nest.loop(body.count(len(grid.rows)))
+    return grid_cells(body, grid, row, columns)
+
+
 def grid_cells(body: Body, grid: Grid, row: Value, columns: Position) -> tuple[Position, Position]:
     """Run the statements for some lanes of one row. Return the row's cell and the lanes' cells."""
     nest = body.nest

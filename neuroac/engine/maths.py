@@ -1,7 +1,8 @@
-"""Functions that work on lanes. In float32, exp and log are polynomials, good to about 2e-7."""
+"""Functions that work on lanes. exp and log are polynomials, good to a few last bits."""
 
 import math
 from collections.abc import Sequence
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -10,8 +11,7 @@ from neuroac.engine.lanes import Number, matched, traced
 from neuroac.engine.primitives import where
 
 LN2_HIGH = 355 / 512  # so few bits that its multiples are exact
-LN2_LOW = math.log(2) - LN2_HIGH
-MANTISSA_BITS, EXPONENT_BIAS = 23, 127
+LN2_LOW = float(Decimal(2).ln() - Decimal(LN2_HIGH))
 
 
 @traced
@@ -38,31 +38,50 @@ def clip(x: Number, low: Any, high: Any) -> Number:
     return where(x > high, high, x)
 
 
+def _layout_of(dtype: np.dtype) -> tuple[int, int, np.dtype]:
+    """A float's bits of mantissa, its exponent's bias, and the unsigned integer of its size."""
+    return np.finfo(dtype).nmant, np.finfo(dtype).maxexp - 1, np.dtype(f"u{dtype.itemsize}")
+
+
 @traced
 def exp(x: Number) -> Number:
-    if x.dtype == np.float64:
+    if x.dtype == np.float64 and not x.wide:
         return x.call("exp")
+    mantissa, bias, unsigned = _layout_of(x.dtype)
     # exp(x) = 2**n * exp(rest). Adding `shift` rounds n and leaves it in the lowest bits.
-    shift = 1.5 * 2**MANTISSA_BITS + EXPONENT_BIAS
-    x = clip(x, -88, 89)
+    shift = 1.5 * 2**mantissa + bias
+    x = clip(x, -88, 89) if x.dtype == np.float32 else clip(x, -746, 710)
     shifted = multiply_add(x, 1 / math.log(2), shift)
     n = shifted - shift
     rest = multiply_add(n, -LN2_LOW, multiply_add(n, -LN2_HIGH, x))
-    power = (shifted.view(np.uint32) << MANTISSA_BITS).view(np.float32)
-    return power * polynomial(rest, [1 / math.factorial(k) for k in range(7)])
+    terms = 7 if x.dtype == np.float32 else 14
+    series = [1 / math.factorial(k) for k in range(terms)]
+    if x.dtype == np.float32:
+        return (shifted.view(unsigned) << mantissa).view(x.dtype) * polynomial(rest, series)
+    # In two halves, 2**n reaches the largest and the subnormal numbers too.
+    half = multiply_add(n, 0.5, shift)
+    result = multiply_add(rest, polynomial(rest, series[1:]), 1)
+    for part in (half, n - (half - shift) + shift):
+        result = result * (part.view(unsigned) << mantissa).view(x.dtype)
+    return result
 
 
 @traced
 def log(x: Number) -> Number:
-    if x.dtype == np.float64:
+    if x.dtype == np.float64 and not x.wide:
         return x.call("log")
+    mantissa, bias, unsigned = _layout_of(x.dtype)
+    subnormal = x < np.finfo(x.dtype).smallest_normal
+    normal = where(subnormal, x * 2.0**mantissa, x)
     # x = 2**n * m with m between sqrt(1/2) and sqrt(2), and log(m) = 2 atanh((m - 1) / (m + 1)).
-    root_half = int(np.float32(math.sqrt(0.5)).view(np.uint32))
-    bits = x.view(np.uint32) + ((EXPONENT_BIAS << MANTISSA_BITS) - root_half)
-    n = (bits >> MANTISSA_BITS).to(np.int32).to(np.float32) - EXPONENT_BIAS
-    m = ((bits & (2**MANTISSA_BITS - 1)) + root_half).view(np.float32)
+    root_half = int(x.dtype.type(math.sqrt(0.5)).view(unsigned))
+    bits = normal.view(unsigned) + ((bias << mantissa) - root_half)
+    n = (bits >> mantissa).to(np.int32).to(x.dtype) - bias
+    n = where(subnormal, n - mantissa, n)
+    m = ((bits & (2**mantissa - 1)) + root_half).view(x.dtype)
     s = (m - 1) / (m + 1)
-    result = multiply_add(n, math.log(2), s * polynomial(s * s, [2, 2 / 3, 2 / 5, 2 / 7, 2 / 9]))
+    series = [2 / (2 * k + 1) for k in range(5 if x.dtype == np.float32 else 11)]
+    result = multiply_add(n, math.log(2), s * polynomial(s * s, series))
     special = where(x == 0, -math.inf, where(x < 0, math.nan, x))
     return where((x > 0) & (x < math.inf), result, special)
 

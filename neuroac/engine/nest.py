@@ -79,6 +79,9 @@ class Nest:
         self.scopes.append(Scope(f"for {counter} in range({', '.join(bounds)}):"))
         return Value(counter, INT, self.depth)
 
+    def close_loops(self) -> None:
+        self.scopes = [Scope(None, self.lines())]
+
     def lines(self) -> list[str]:
         inner: list[str] = []
         for scope in reversed(self.scopes):

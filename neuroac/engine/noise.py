@@ -10,7 +10,8 @@ import numpy as np
 from numba import njit
 
 from neuroac.engine.lanes import Number, traced
-from neuroac.engine.maths import clip, log, polynomial, sqrt
+from neuroac.engine.maths import log, multiply_add, polynomial, sqrt
+from neuroac.engine.primitives import where
 
 GOLDEN = 0x9E3779B97F4A7C15  # 2**64 over the golden ratio: an odd step that spreads counters
 
@@ -35,9 +36,9 @@ def uniform(key: Number, cell: Number, dtype: np.dtype) -> Number:
     x = (cell.to(np.uint32) + key.to(np.uint32)) * (GOLDEN >> 32)
     x = ((x ^ (x >> 15)) + (key >> 32).to(np.uint32)) * 0x85EBCA6B
     x = (x ^ (x >> 13)) * 0xC2B2AE35
-    x = x ^ (x >> 16)
-    fraction = ((x >> 1).to(np.int32).to(dtype) + 0.5) * 2.0**-31
-    return clip(fraction, 0, 1 - np.finfo(dtype).epsneg) if dtype == np.float32 else fraction
+    fraction = multiply_add((x >> 1).to(np.int32).to(dtype), 2.0**-31, 2.0**-32)
+    largest = 1 - np.finfo(dtype).epsneg
+    return where(fraction < largest, fraction, largest)
 
 
 @traced

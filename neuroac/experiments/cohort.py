@@ -8,6 +8,7 @@ import numpy as np
 import xarray as xr
 from joblib import cpu_count
 
+from neuroac.circuit.parts import Parts
 from neuroac.experiments.experiment import Experiment, ParamsLike, ProtocolLike
 from neuroac.experiments.progress import Tally, progress_bar
 from neuroac.experiments.rat import Rat, litter
@@ -22,9 +23,11 @@ def run(
     protocol: ProtocolLike = "rmw",
     *,
     model: str = "combined",
+    neurons: str = "rate",
     rats: int = 100,
     seed: int = 0,
     params: ParamsLike = None,
+    parts: Parts | None = None,
     jobs: int | None = None,
     engine: str = "fused",
     precision: str | None = None,
@@ -34,14 +37,16 @@ def run(
 
     protocol: "rmw", "dmp", "place", "random" or the path of a TOML file.
     model: "combined" or "actor-critic".
+    neurons: "rate" or "spiking".
     seed: rat k depends on this and on k, and not on `rats` or `jobs`.
     params: constants to change, such as {"place_cells": 100}, or a whole `Params`.
+    parts: your own place fields, critic neurons or learning rules.
     jobs: threads for the fused engine; by default one for each core.
     engine: "fused", or stock Brian2's "numpy", "cython" or "cpp".
     precision: "float32" (the default for "fused") or "float64" (for the others).
     progress: whether to show a bar; by default, in terminals and notebooks.
     """
-    experiment = Experiment.of(protocol, model, params, seed, engine, precision)
+    experiment = Experiment.of(protocol, model, params, seed, engine, precision, neurons, parts)
     return run_cohort(experiment, experiment.rat_numbers(rats), jobs, progress)
 
 

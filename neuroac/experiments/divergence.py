@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from neuroac.circuit.place_cells import field_centres, step_scale
+from neuroac.circuit.fields import field_centres, step_scale
 from neuroac.errors import DivergenceError
 from neuroac.experiments.experiment import Experiment
 
@@ -15,9 +15,12 @@ RUNAWAY = 100
 class DivergenceCheck:
     def __init__(self, experiment: Experiment) -> None:
         params = self.params = experiment.params
-        bound = RUNAWAY * step_scale(field_centres(params), params)
-        # The actor only adds up dopamine, so it has no feedback of its own to run away by.
-        self.limits = {"place_to_critic": (bound * abs(params.reward), "critic_rate")}
+        bound = RUNAWAY * step_scale(field_centres(params, experiment.parts), params)
+        self.limits = {
+            "place_to_critic": (bound * max(1, abs(params.reward)), "critic_rate"),
+            # The actor adds up dopamine for ever, so large weights can be healthy there.
+            "place_to_actions": (1e20, "actor_rate"),
+        }
         if experiment.model == "combined":
             self.limits["place_to_coordinates"] = bound * params.pool_diameter_m, "coordinate_rate"
 

@@ -6,10 +6,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, cast, get_args
 
+from neuroac.circuit.parts import Parts
 from neuroac.errors import InputError, unknown
 from neuroac.experiments.plan import Plan
 from neuroac.experiments.protocol import Protocol, load_protocol
-from neuroac.params import Params, Range
+from neuroac.params import Params, Range, params_for
 
 MODELS = ("combined", "actor-critic")
 ENGINES = ("fused", "numpy", "cython", "cpp")
@@ -26,7 +27,9 @@ ParamsLike = Params | Mapping[str, object] | None
 class Experiment:
     protocol: Protocol
     model: str
+    neurons: str
     params: Params
+    parts: Parts
     seed: int
     engine: str
     precision: Precision
@@ -41,11 +44,20 @@ class Experiment:
         seed: int = 0,
         engine: str = "fused",
         precision: str | None = None,
+        neurons: str = "rate",
+        parts: Parts | None = None,
     ) -> "Experiment":
         """Check everything. A mapping of `params` changes the protocol's; a `Params` is whole."""
         protocol = load_protocol(protocol)
+        kind, neurons, parts = params_for(neurons), neurons.lower(), parts or Parts()
         if not isinstance(params, Params):
-            params = Params().changed({**dict(protocol.apparatus), **(params or {})})
+            params = kind().changed({**dict(protocol.apparatus), **(params or {})})
+        elif type(params) is not kind:
+            raise InputError(f'neurons="{neurons}" needs {kind.__name__} or a dict as params.')
+        if parts.field_centres:
+            params = params.changed({"place_cells": len(parts.field_centres)})
+        if neurons == "rate":
+            parts.require_rate()
         if not isinstance(seed, numbers.Integral) or not 0 <= int(seed) <= LARGEST_SEED:
             raise InputError(f"seed cannot be {seed}. Use a whole number from 0 to 2**63 - 1.")
         engine = _choice("engine", engine, ENGINES)
@@ -53,11 +65,13 @@ class Experiment:
         return cls(
             protocol,
             _choice("model", model, MODELS),
+            neurons,
             params,
+            parts,
             int(seed),
             engine,
             cast(Precision, _choice("precision", precision, get_args(Precision))),
-            Plan(protocol, params, params.step_s),
+            Plan(protocol, params),
         )
 
     def rat_numbers(self, rats: int) -> range:

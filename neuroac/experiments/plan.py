@@ -14,8 +14,8 @@ MOST_STROKES = 10**8
 class Plan:
     """Raises `InputError` for a protocol that does not fit the pool."""
 
-    def __init__(self, protocol: Protocol, params: Params, stroke_s: float) -> None:
-        self.stages, self.params, self.stroke_s = protocol.stages, params, stroke_s
+    def __init__(self, protocol: Protocol, params: Params) -> None:
+        self.stages, self.params, self.stroke_s = protocol.stages, params, params.stroke_s
         self._platforms, self._releases = [], []
         days, limits = [0], []
         for number, stage in enumerate(self.stages, start=1):
@@ -33,8 +33,9 @@ class Plan:
         self.probe = np.concatenate(
             [np.full(stage.days * stage.trials, not stage.platforms) for stage in self.stages]
         )
-        # A release, and a step on the platform, come between the swims.
-        self.longest_s = (float(self.stroke_limit.sum()) + 2 * len(self.day) + 1) * stroke_s
+        between_swims = 2 + params.pauses.resting + params.pauses.on_platform
+        steps = float(self.stroke_limit.sum()) + between_swims * len(self.day) + 1
+        self.longest_s = steps * self.stroke_s
 
     def table(self, seed: int, rat: int) -> dict[str, np.ndarray]:
         """One rat's columns for the pool's table of trials, in SI units."""

@@ -9,6 +9,7 @@ import numpy as np
 import xarray as xr
 from numpy.typing import ArrayLike
 
+from neuroac.circuit.parts import Parts
 from neuroac.engine import Program, compile_network
 from neuroac.experiments.divergence import DivergenceCheck
 from neuroac.experiments.experiment import Experiment, ParamsLike, ProtocolLike
@@ -48,12 +49,16 @@ class Rat:
         protocol: ProtocolLike = "rmw",
         *,
         model: str = "combined",
+        neurons: str = "rate",
         params: ParamsLike = None,
+        parts: Parts | None = None,
         seed: int = 0,
         number: int = 0,
         precision: str | None = None,
     ) -> None:
-        experiment = Experiment.of(protocol, model, params, seed, precision=precision)
+        experiment = Experiment.of(
+            protocol, model, params, seed, "fused", precision, neurons, parts
+        )
         self._start(experiment, RAT_NUMBERS.check("number", number, int), litter(experiment))
 
     @classmethod

@@ -12,11 +12,11 @@ import numpy as np
 import xarray as xr
 
 from neuroac import __version__
+from neuroac.circuit.parts import Parts
 from neuroac.errors import InputError
 from neuroac.experiments.experiment import Experiment
 from neuroac.experiments.protocol import parse_protocol
 from neuroac.files import check_writable, write_whole
-from neuroac.params import Params
 
 FORMAT_VERSION = 1
 PLACES = ("platform_x", "platform_y", "release_x", "release_y")
@@ -72,6 +72,8 @@ def _provenance(experiment: Experiment) -> dict[str, object]:
         "protocol": experiment.protocol.name,
         "protocol_toml": experiment.protocol.text,
         "model": experiment.model,
+        "neurons": experiment.neurons,
+        "parts": experiment.parts.to_json(),
         "params": json.dumps(asdict(experiment.params)),
         "seed": experiment.seed,
         "engine": experiment.engine,
@@ -87,7 +89,9 @@ def experiment_of(result: xr.Dataset) -> Experiment:
     return Experiment.of(
         parse_protocol(attrs["protocol_toml"], attrs["protocol"]),
         model=attrs["model"],
-        params=Params().changed(json.loads(attrs["params"])),
+        params=json.loads(attrs["params"]),
+        neurons=attrs["neurons"],
+        parts=Parts.from_json(attrs["parts"]),
         seed=attrs["seed"],
         engine=attrs["engine"],
         precision=attrs["precision"],

@@ -23,11 +23,8 @@ LOOK_EVERY = 50  # steps
 
 
 def swim_on_brian2(experiment: Experiment, rats: Sequence[int], tally: Tally) -> None:
-    if experiment.engine != "numpy":
-        _require_compiler(experiment.engine)
-    check, target = DivergenceCheck(experiment), _cpp if experiment.engine == "cpp" else _runtime
-    precision = {"core.default_float_dtype": getattr(np, experiment.precision)}
-    with preferences(precision), target(experiment) as (network, swim):
+    check = DivergenceCheck(experiment)
+    with prepared(experiment) as (network, swim):
 
         def read(name: str) -> np.ndarray:
             group, variable = name.split(".")
@@ -39,6 +36,17 @@ def swim_on_brian2(experiment: Experiment, rats: Sequence[int], tally: Tally) ->
                 raise KeyboardInterrupt  # Brian2 answers Ctrl-C by ending its run quietly
             check(rat, read)
             tally.keep(row, {name: read(f"trials.{name}")[:-1] for name in COLUMNS})
+
+
+@contextmanager
+def prepared(experiment: Experiment) -> Iterator[tuple[b2.Network, Swim]]:
+    """The network on the experiment's engine, and a function that takes one rat through it."""
+    if experiment.engine != "numpy":
+        _require_compiler(experiment.engine)
+    target = _cpp if experiment.engine == "cpp" else _runtime
+    precision = {"core.default_float_dtype": getattr(np, experiment.precision)}
+    with preferences(precision), target(experiment) as ready:
+        yield ready
 
 
 def _brian_seed(experiment: Experiment, rat: int) -> int:
@@ -82,7 +90,7 @@ def _runtime(experiment: Experiment) -> Iterator[tuple[b2.Network, Swim]]:
 
 
 @contextmanager
-def standalone_device() -> Iterator[tuple[CPPStandaloneDevice, str]]:
+def _standalone_device() -> Iterator[tuple[CPPStandaloneDevice, str]]:
     """A C++ device of our own and a folder for it to build in. The user's device is put back."""
     device = CPPStandaloneDevice()
     b2.set_device(device, build_on_run=False)
@@ -101,7 +109,7 @@ def halt(now: bool) -> int:
 
 @contextmanager
 def _cpp(experiment: Experiment) -> Iterator[tuple[b2.Network, Swim]]:
-    with standalone_device() as (device, folder):
+    with _standalone_device() as (device, folder):
         network = build_network(experiment)
         pool, trials = network["pool"], network["trials"]
         control = b2.NeuronGroup(

@@ -5,8 +5,11 @@ from contextlib import contextmanager
 
 import brian2 as b2
 
+from neuroac.circuit.parts import Parts
 from neuroac.circuit.rate import rate_circuit
+from neuroac.circuit.spiking import spiking_circuit
 from neuroac.experiments.experiment import Experiment, ParamsLike, ProtocolLike
+from neuroac.params import SpikingParams
 from neuroac.step import SCHEDULE
 from neuroac.worlds.pool import pool, trial_table
 
@@ -15,7 +18,9 @@ def build(
     protocol: ProtocolLike = "rmw",
     *,
     model: str = "combined",
+    neurons: str = "rate",
     params: ParamsLike = None,
+    parts: Parts | None = None,
     seed: int = 0,
     rat: int = 0,
 ) -> b2.Network:
@@ -23,18 +28,24 @@ def build(
 
     `seed` and `rat` pick its order of platforms and release points.
     """
-    return build_network(Experiment.of(protocol, model, params, seed), rat)
+    return build_network(
+        Experiment.of(protocol, model, params, seed, neurons=neurons, parts=parts), rat
+    )
 
 
 def build_network(experiment: Experiment, rat: int = 0) -> b2.Network:
     params = experiment.params
     # Under the default target, merely connecting synapses would start a C++ compiler.
     with preferences({"codegen.target": "numpy"}):
-        clock = b2.Clock(params.step_s * b2.second, name="step")
+        clock = b2.Clock(params.stroke_s * b2.second, name="pool_clock")
         trials = trial_table(experiment.protocol.trials, clock)
         trials.set_states(experiment.plan.table(experiment.seed, rat), units=False)
         world = pool(trials, params)
-        circuit = rate_circuit(world, params, combined=experiment.model == "combined")
+        combined = experiment.model == "combined"
+        if isinstance(params, SpikingParams):
+            circuit = spiking_circuit(world, params, experiment.parts, combined)
+        else:
+            circuit = rate_circuit(world, params, experiment.parts, combined)
     network = b2.Network(trials, world, *circuit)
     network.schedule = SCHEDULE
     return network

@@ -35,10 +35,13 @@ def learning_curve(result: xr.Dataset, ax: Axes | None = None) -> Axes:
     latency = ax.secondary_yaxis("right", functions=(lambda m: m / speed, lambda s: s * speed))
     latency.set_ylabel("Escape latency (s)", fontsize=TEXT_SIZE)
     latency.tick_params(labelsize=TEXT_SIZE)
-    protocol = PurePath(result.attrs["protocol"]).name
-    title = f"{result.attrs['model'].capitalize()} model, protocol {protocol}"
-    label_axes(ax, result.day, "Path length (m)", title)
+    label_axes(ax, result.day, "Path length (m)", describe(result))
     return ax
+
+
+def describe(result: xr.Dataset) -> str:
+    model = ("spiking " if result.attrs["neurons"] == "spiking" else "") + result.attrs["model"]
+    return f"{model.capitalize()} model, protocol {PurePath(result.attrs['protocol']).name}"
 
 
 def draw_curve(

@@ -44,6 +44,9 @@ def curve(figure: str) -> xr.DataArray:
 
 
 def curve_for(result: xr.Dataset) -> xr.DataArray | None:
-    """The paper's curve for a result's model and protocol, if it has one."""
+    """The paper's curve for a result's model and protocol, if it has one.
+
+    A spiking circuit is held to the same curve as the rate model that it follows.
+    """
     figure = FIGURES.get((result.attrs["model"], result.attrs["protocol"]))
     return curve(figure) if figure else None

@@ -1,7 +1,7 @@
 """The water maze. The whole sequence of trials runs inside the network.
 
-A trial has three stages: the rat is released, it swims until it finds the platform or time runs
-out, and then it spends one step on the platform, where it is put if it failed.
+The rat is released, swims until it finds the platform or time runs out, and rests where it
+stopped. Then it is lifted to the middle of the platform, whether it found it or not.
 """
 
 import brian2 as b2
@@ -42,6 +42,7 @@ fresh : 1
 on_platform : 1
 swimming : boolean
 lifted : boolean        # out of the water, between trials
+wait : integer          # steps until the next stage
 trial : integer         # the row of the plan that is in use, from 0
 trials_done : integer
 strokes : integer       # so far in this trial
@@ -54,6 +55,7 @@ x = release_x
 y = release_y
 heading_x = facing_x
 heading_y = facing_y
+ended = 0
 on_platform = 0
 strokes = 0
 in_quadrant = 0
@@ -90,8 +92,16 @@ strokes += 1
 in_quadrant += int(x * platform_x + y * platform_y > abs(x * platform_y - y * platform_x))
 ended = has_platform * int((x - platform_x)**2 + (y - platform_y)**2 < platform_radius**2)
 reward = platform_reward * ended
-fresh = 0
+fresh = int(strokes <= settling_steps)
 swimming = ended == 0 and strokes < stroke_limit
+wait = resting_steps
+"""
+
+REST = """
+moved_x = 0 * metre
+moved_y = 0 * metre
+reward = 0
+wait -= 1
 """
 
 LOG = """
@@ -107,17 +117,19 @@ on_platform = has_platform
 moved_x = 0 * metre
 moved_y = 0 * metre
 reward = 0
-ended = 0
+ended = 1
 fresh = 1
 lifted = True
+wait = platform_steps
 trial += 1
 """
 
 STAGES = {
-    "release": ("lifted", RELEASE),
+    "release": ("lifted and wait == 0", RELEASE),
     "swim": ("swimming", TURN + STROKE + SCORE),
-    "log": ("not swimming and not lifted", LOG),
-    "lift": ("not swimming and not lifted", LIFT),
+    "rest": ("not swimming and wait > 0", REST),
+    "log": ("not swimming and not lifted and wait == 0", LOG),
+    "lift": ("not swimming and not lifted and wait == 0", LIFT),
 }
 
 
@@ -139,6 +151,9 @@ def pool(trials: b2.NeuronGroup, params: Params) -> b2.NeuronGroup:
             "stride": params.metres_per_second * b2.metre / b2.second * trials.clock.dt,
             "momentum": params.momentum,
             "platform_reward": params.reward,
+            "settling_steps": params.pauses.settling,
+            "resting_steps": params.pauses.resting,
+            "platform_steps": params.pauses.on_platform,
             "trials": len(trials) - 1,
             "tiny": 1e-6,
         },

@@ -12,11 +12,16 @@ from neuroac import engine
 SURE = 1e-4  # a correct generator fails one check in 10,000
 
 
+@pytest.fixture(scope="module", params=["float32", "float64"])
+def precision(request):
+    return request.param
+
+
 @pytest.fixture(scope="module")
-def exp_and_log():
+def exp_and_log(precision):
     cells = b2.NeuronGroup(2, "x : 1\nraised : 1\nlogged : 1", name="cells")
     cells.run_regularly("raised = exp(x); logged = log(x)")
-    program = engine.compile_network(b2.Network(cells), "float32")
+    program = engine.compile_network(b2.Network(cells), precision)
 
     def evaluate(x):
         simulation = program.start()
@@ -27,14 +32,22 @@ def exp_and_log():
     return evaluate
 
 
-@given(x=st.floats(-86, 88, width=32))
-def test_float32_exp(exp_and_log, x):
-    assert exp_and_log(x)[0] == pytest.approx(np.exp(x), rel=4e-7, abs=0)
+@given(data=st.data())
+def test_exp(exp_and_log, precision, data):
+    x = data.draw(
+        st.floats(-86, 88, width=32) if precision == "float32" else st.floats(-750, 709.7)
+    )
+    last_bits = 4 * float(np.finfo(precision).eps)
+    assert exp_and_log(x)[0] == pytest.approx(np.exp(x), rel=last_bits, abs=1e-323)
 
 
-@given(x=st.floats(2.0**-126, 2.0**127, width=32))
-def test_float32_log(exp_and_log, x):
-    assert exp_and_log(x)[1] == pytest.approx(np.log(x), rel=4e-7, abs=0)
+@given(data=st.data())
+def test_log(exp_and_log, precision, data):
+    in_float32 = st.floats(2.0**-126, 2.0**127, width=32)
+    x = data.draw(in_float32 if precision == "float32" else st.floats(5e-324, 1e308))
+    assert exp_and_log(x)[1] == pytest.approx(
+        np.log(x), rel=4 * float(np.finfo(precision).eps), abs=0
+    )
 
 
 @pytest.mark.parametrize(
@@ -47,7 +60,7 @@ def test_float32_log(exp_and_log, x):
         (np.nan, (np.nan, np.nan)),
     ],
 )
-def test_float32_special_values(exp_and_log, x, expected):
+def test_special_values(exp_and_log, x, expected):
     np.testing.assert_equal(exp_and_log(x), expected)
 
 
@@ -65,7 +78,6 @@ def sample(expression, precision, seed=0, **namespace):
     return monitor.a.T.copy(), monitor.b.T.copy()
 
 
-@pytest.mark.parametrize("precision", ["float32", "float64"])
 @pytest.mark.parametrize(("call", "law"), [("rand()", stats.uniform), ("randn()", stats.norm)])
 def test_continuous_draws_are_independent_and_rightly_distributed(precision, call, law):
     a, b = sample(call, precision)

@@ -1,9 +1,9 @@
 """The actor: action cells that compete, so that one of them steers each step."""
 
 import brian2 as b2
-import numpy as np
 
-from neuroac.circuit.plasticity import three_factor_synapses
+from neuroac.circuit.parts import Rule
+from neuroac.circuit.rate.plasticity import three_factor_synapses
 from neuroac.circuit.wiring import all_to_all
 from neuroac.step import run_in, sum_in
 
@@ -33,19 +33,20 @@ steer_y_post = chosen_pre * north_pre : 1 (summed)
 """
 
 
-def action_cells(directions: int, others: int, gain: float, clock: b2.Clock) -> b2.NeuronGroup:
-    """Cells for evenly spaced directions, anticlockwise from east, followed by `others`."""
+def action_cells(count: int, gain: float, clock: b2.Clock) -> b2.NeuronGroup:
     cells = b2.NeuronGroup(
-        directions + others, ACTION_CELL, namespace={"gain": gain}, clock=clock, name="actions"
+        count, ACTION_CELL, namespace={"gain": gain}, clock=clock, name="actions"
     )
-    angles = 2 * np.pi * np.arange(len(cells)) / directions
-    cells.east, cells.north = np.cos(angles), np.sin(angles)
     run_in(cells, "choose", BID, order=1)
     return cells
 
 
 def actor_synapses(
-    state: b2.NeuronGroup, actions: b2.Group, dopamine: b2.NeuronGroup, learning_rate: float
+    state: b2.NeuronGroup,
+    actions: b2.Group,
+    dopamine: b2.NeuronGroup,
+    learning_rate: float,
+    rule: Rule | None,
 ) -> b2.Synapses:
     synapses = three_factor_synapses(
         state,
@@ -53,6 +54,7 @@ def actor_synapses(
         dopamine,
         transmits=STATE_TO_ACTION,
         learning_rate=learning_rate,
+        rule=rule,
         name=f"{state.name}_to_actions",
     )
     sum_in(synapses, "choose")

@@ -2,6 +2,7 @@
 
 import brian2 as b2
 
+from neuroac.circuit.parts import Rule
 from neuroac.circuit.wiring import all_to_all
 from neuroac.step import link, run_in
 
@@ -12,7 +13,7 @@ delta : 1 (linked)  # dopamine, which reaches every synapse alike
 
 # Three factors: dopamine, the postsynaptic cell's part in the last step, and the presynaptic
 # activity that led to it (eqs. 8 and 10).
-THREE_FACTOR = "w += learning_rate * delta * credit_post * before_pre"
+THREE_FACTOR = Rule(update="w += learning_rate * delta * credit_post * before_pre")
 
 
 def three_factor_synapses(
@@ -22,10 +23,13 @@ def three_factor_synapses(
     *,
     transmits: str,
     learning_rate: float,
+    rule: Rule | None,
     name: str,
 ) -> b2.Synapses:
     """Connect all to all. `transmits` holds the summed variables that carry the signal."""
-    synapses = all_to_all(source, target, SYNAPSE + transmits, name, learning_rate=learning_rate)
+    rule = rule or THREE_FACTOR
+    model = "\n".join([SYNAPSE, transmits, rule.variables])
+    synapses = all_to_all(source, target, model, name, learning_rate=learning_rate)
     link(synapses, dopamine, "delta")
-    run_in(synapses, "learn", THREE_FACTOR)
+    run_in(synapses, "learn", rule.update)
     return synapses

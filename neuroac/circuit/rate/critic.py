@@ -2,7 +2,8 @@
 
 import brian2 as b2
 
-from neuroac.circuit.plasticity import three_factor_synapses
+from neuroac.circuit.parts import Rule
+from neuroac.circuit.rate.plasticity import three_factor_synapses
 from neuroac.step import link, run_in, sum_in
 
 CRITIC_CELL = """
@@ -46,7 +47,11 @@ def dopamine_cell(world: b2.NeuronGroup, critic: b2.NeuronGroup, discount: float
 
 
 def critic_synapses(
-    state: b2.NeuronGroup, critic: b2.NeuronGroup, dopamine: b2.NeuronGroup, learning_rate: float
+    state: b2.NeuronGroup,
+    critic: b2.NeuronGroup,
+    dopamine: b2.NeuronGroup,
+    learning_rate: float,
+    rule: Rule | None,
 ) -> b2.Synapses:
     synapses = three_factor_synapses(
         state,
@@ -54,6 +59,7 @@ def critic_synapses(
         dopamine,
         transmits=STATE_TO_CRITIC,
         learning_rate=learning_rate,
+        rule=rule,
         name=f"{state.name}_to_critic",
     )
     sum_in(synapses, "evaluate")

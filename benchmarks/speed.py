@@ -1,0 +1,82 @@
+"""How fast the water maze runs. Run it on an idle Linux or macOS machine with a C++ compiler."""
+
+import argparse
+import statistics
+import tempfile
+
+import brian2 as b2
+from timing import command, command_rows, hand_written, interleave, ratio, row, timed
+
+import neuroac
+from neuroac.engine.cache import load_kernel
+from neuroac.experiments import stock
+from neuroac.experiments.experiment import Experiment
+
+
+def fused(model, rats, jobs=1, **options):
+    """Seconds of swimming per second, through the function that users call."""
+    seconds, result = timed(
+        neuroac.run, "dmp", model=model, rats=rats, jobs=jobs, progress=False, **options
+    )
+    return float(result.latency.sum()) / seconds
+
+
+def one_core(model, rounds, loop):
+    fused(model, 1)  # built now, before Brian2's device is switched
+    on_cpp = Experiment.of("dmp", model, engine="cpp", precision="float32")
+    with stock.prepared(on_cpp) as (network, swim):
+
+        def cpp():
+            swim(0, None)
+            swum = network["trials"].strokes_taken[:].sum() * on_cpp.plan.stroke_s
+            return swum / b2.get_device()._last_run_time  # the run alone: no start-up, no files
+
+        contenders = {"fused": lambda: fused(model, 100), "cpp_standalone": cpp}
+        if loop:
+            contenders["hand-written"] = lambda: (
+                0.1 * loop.simulate("dmp", model == "combined", 100)[1]
+            )
+        speeds = interleave(contenders, rounds, model)
+    for name, values in speeds.items():
+        row(f"{model}, one core, {name}", f"{10 * statistics.median(values):,.0f} steps/s")
+    for name in list(speeds)[1:]:
+        row(f"{model}, fused against {name}", ratio(speeds["fused"], speeds[name]))
+
+
+def scaling(rounds):
+    cases = {
+        "one core": {"rats": 300},
+        "two cores": {"rats": 300, "jobs": 2},
+        "float64": {"rats": 30, "precision": "float64"},
+        "3,000 rats": {"rats": 3000},
+        "100 place cells": {"rats": 300, "params": {"place_cells": 100}},
+        "5,000 place cells": {"rats": 30, "params": {"place_cells": 5000}},
+    }
+    speeds = {}
+    for name in list(cases)[1:]:
+        pair = {key: lambda key=key: fused("combined", **cases[key]) for key in ("one core", name)}
+        speeds = interleave(pair, 1 if name == "3,000 rats" else rounds, name)
+        row(f"steps/s with {name} against the default", ratio(speeds[name], speeds["one core"]))
+
+
+def changes():
+    before = load_kernel.cache_info().misses
+    seconds, _ = timed(neuroac.run, "place", rats=1, params={"discount": 0.99}, progress=False)
+    compiled = load_kernel.cache_info().misses - before
+    row("one rat with a changed parameter and protocol", f"{seconds:.2f} s, {compiled} compiled")
+    with tempfile.TemporaryDirectory() as empty:
+        seconds, _ = command("run dmp --rats 1", NEUROAC_CACHE=empty)
+    row("neuroac run dmp --rats 1, empty cache", f"{seconds:.1f} s")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--loops", help="a folder with a hand-written rate_loop.py to race")
+    arguments = parser.parse_args()
+    for model in ("actor-critic", "combined"):
+        one_core(model, arguments.rounds, hand_written(arguments.loops, "rate_loop"))
+    scaling(arguments.rounds)
+    changes()
+    main_job = "run dmp --model combined --rats 1000 --seed 1 --out dmp.nc"
+    command_rows(["--help", "run dmp --rats 1", main_job], 3)

@@ -1,0 +1,27 @@
+"""Place cells whose activity is a number between 0 and 1."""
+
+import brian2 as b2
+import numpy as np
+
+from neuroac.circuit.fields import FIELD, GAUSSIAN, tune
+from neuroac.params import Params
+from neuroac.step import run_in
+
+PLACE_CELL = """
+rate : 1                    # 1 at the centre of the field
+before : 1                  # the rate one step ago
+"""
+
+SENSE = f"""
+before = rate
+rate = {GAUSSIAN}
+"""
+
+
+def place_cells(world: b2.NeuronGroup, centres: np.ndarray, params: Params) -> b2.NeuronGroup:
+    cells = b2.NeuronGroup(
+        len(centres), PLACE_CELL + FIELD, namespace={}, clock=world.clock, name="place"
+    )
+    tune(cells, world, centres, params.field_width_m)
+    run_in(cells, "sense", SENSE)
+    return cells

@@ -1,0 +1,102 @@
+"""Dopamine neurons, which burst and pause with the TD error, and the dopamine that they release."""
+
+import math
+
+import brian2 as b2
+
+from neuroac.circuit.parts import Neuron
+from neuroac.circuit.spiking.neurons import LEAKY, population, rates_around
+from neuroac.circuit.wiring import all_to_all
+from neuroac.params import PAPER_STEP_S, SpikingParams
+from neuroac.step import link, run_in
+
+# The critic excites these cells at once and inhibits them a little later, so that they feel its
+# change. With the reward that makes the TD error in continuous time, r + dV/dt - V / horizon.
+# The reward comes through the same two stages, so that an expected one cancels.
+DOPAMINE_INPUT = """
+dexcitation/dt = -excitation / rise : 1
+dinhibition/dt = (excitation - inhibition) / lag : 1
+dsensed/dt = (reward / interval - sensed) / rise : Hz
+drewarded/dt = (sensed - rewarded) / lag : Hz
+drive = gain * (rewarded + (excitation - inhibition) / lag - fading * (inhibition - at_rest)) : Hz
+reward : 1 (linked)
+"""
+
+CRITIC_TO_DOPAMINE = "excitation_post += 1 / (N_pre * critic_gain * rise)"
+
+# The dopamine around the synapses, in spikes per second and cell.
+LEVEL = """
+dlevel/dt = -level / uptake : Hz
+recent : Hz  # its average over the last seconds
+delta : Hz   # what the synapses act on
+fresh : 1 (linked)
+"""
+
+RELEASE = "level_post += 1 / (N_pre * uptake)"
+
+# A brief pause weakens tagged synapses, but with no dopamine at all nothing changes.
+ACT = """
+recent += (1 - exp(-interval / memory)) * (level - recent)
+delta = (1 - fresh) * clip(2 * recent / tonic, 0, 1) * (level - tonic) / gain
+"""
+
+
+def dopamine_cells(
+    world: b2.NeuronGroup, neuron: Neuron | None, params: SpikingParams, clock: b2.Clock
+) -> b2.NeuronGroup:
+    at_rest = params.critic_tonic_hz / params.critic_gain_hz
+    cells = population(
+        neuron or LEAKY,
+        rates_around(params.dopamine_tonic_hz, params.dopamine_cells),
+        inputs=DOPAMINE_INPUT,
+        clock=clock,
+        name="dopamine",
+        tau_m=params.dopamine_membrane_tau_s * b2.second,
+        rise=params.excitation_tau_s * b2.second,
+        lag=params.inhibition_tau_s * b2.second,
+        gain=params.dopamine_gain,
+        fading=-math.log(params.discount) / PAPER_STEP_S * b2.Hz,  # 1 / horizon
+        at_rest=at_rest,
+        interval=world.clock.dt,
+    )
+    link(cells, world, "reward")
+    cells.excitation = cells.inhibition = at_rest
+    return cells
+
+
+def critic_to_dopamine(
+    critic: b2.NeuronGroup, dopamine: b2.NeuronGroup, params: SpikingParams
+) -> b2.Synapses:
+    return all_to_all(
+        critic,
+        dopamine,
+        "",
+        "critic_to_dopamine",
+        on_pre=CRITIC_TO_DOPAMINE,
+        critic_gain=params.critic_gain_hz * b2.Hz,
+        rise=params.excitation_tau_s * b2.second,
+    )
+
+
+def dopamine_level(
+    world: b2.NeuronGroup, cells: b2.NeuronGroup, params: SpikingParams
+) -> tuple[b2.NeuronGroup, b2.Synapses]:
+    """The level, and the terminals through which the cells' spikes raise it."""
+    uptake = params.uptake_tau_s * b2.second
+    level = b2.NeuronGroup(
+        1,
+        LEVEL,
+        method="euler",
+        namespace={
+            "uptake": uptake,
+            "memory": params.dopamine_memory_s * b2.second,
+            "tonic": params.dopamine_tonic_hz * b2.Hz,
+            "gain": params.dopamine_gain,
+            "interval": world.clock.dt,
+        },
+        clock=cells.clock,
+        name="dopamine_level",
+    )
+    link(level, world, "fresh")
+    run_in(level, "dopamine", ACT, clock=world.clock)
+    return level, all_to_all(cells, level, "", "dopamine_release", on_pre=RELEASE, uptake=uptake)

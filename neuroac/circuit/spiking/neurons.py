@@ -1,0 +1,66 @@
+"""The leaky integrate-and-fire neuron, and populations of it or of a user's own neuron."""
+
+from typing import Any
+
+import brian2 as b2
+import numpy as np
+
+from neuroac.circuit.parts import Neuron
+
+# All ours. The reset keeps the overshoot, or the rate would depend on the time step.
+LEAKY = Neuron(
+    equations="""
+    dv/dt = (v_rest - v + bias) / tau_m + (v_threshold - v_rest) * drive : volt
+    bias : volt (constant)  # the steady input that gives the tonic rate
+    """,
+    threshold="v > v_threshold",
+    reset="v -= v_threshold - v_rest",
+    start="""
+    bias = (v_threshold - v_rest) / (1 - exp(-1 / (tonic * tau_m)))
+    v = v_rest + phase * (v_threshold - v_rest)
+    """,
+)
+VOLTAGES = {"v_rest": -65 * b2.mV, "v_threshold": -50 * b2.mV}
+
+CELL = """
+tonic : Hz (constant)  # the rate without input
+phase : 1 (constant)
+"""
+
+# Cells of one rate would be drawn into step by their common input.
+TONIC_SPREAD = 0.2
+
+
+def population(
+    neuron: Neuron,
+    tonic_hz: np.ndarray,
+    *,
+    inputs: str,
+    on_spike: str = "",
+    clock: b2.Clock,
+    name: str,
+    **constants: Any,
+) -> b2.NeuronGroup:
+    """One cell for each tonic rate. `inputs` holds the equations that define their `drive`."""
+    cells = b2.NeuronGroup(
+        len(tonic_hz),
+        "\n".join([neuron.equations, CELL, inputs]),
+        threshold=neuron.threshold,
+        reset="\n".join(line.strip() for line in f"{neuron.reset}\n{on_spike}".splitlines()),
+        refractory=neuron.refractory or False,
+        method=neuron.method,
+        namespace=VOLTAGES | constants,
+        clock=clock,
+        name=name,
+    )
+    cells.tonic = tonic_hz * b2.Hz
+    cells.phase = np.arange(len(cells)) * (np.sqrt(5) - 1) / 2 % 1
+    for line in neuron.start.replace(";", "\n").splitlines():
+        variable, _, value = line.partition("#")[0].partition("=")
+        if variable.strip():
+            cells.state(variable.strip()).set_item(slice(None), value.strip(), namespace={})
+    return cells
+
+
+def rates_around(mean_hz: float, count: int) -> np.ndarray:
+    return mean_hz * (1 + TONIC_SPREAD * ((2 * np.arange(count) + 1) / count - 1))

@@ -1,0 +1,49 @@
+"""Place cells that fire Poisson spikes."""
+
+import brian2 as b2
+import numpy as np
+
+from neuroac.circuit.fields import FIELD, GAUSSIAN, tune
+from neuroac.params import PAPER_STEP_S, SpikingParams
+from neuroac.step import link, run_in
+
+PLACE_CELL = """
+rate : Hz
+trace : 1       # left by its spikes at its terminals; 1 on average at the peak rate
+long_trace : 1  # the same, over the time that the coordinate cells learn from
+fresh : 1 (linked)
+"""
+
+FIRES = "rand() < rate * dt"
+ON_SPIKE = "trace += 1 / (peak * trace_tau)"
+
+SENSE = f"rate = peak * {GAUSSIAN}"
+
+FADE = """
+long_trace = (1 - fresh) * (long_decay * long_trace + (1 - long_decay) * trace)
+trace *= exp(-interval / trace_tau)
+"""
+
+
+def place_cells(
+    world: b2.NeuronGroup, centres: np.ndarray, params: SpikingParams, clock: b2.Clock
+) -> b2.NeuronGroup:
+    cells = b2.NeuronGroup(
+        len(centres),
+        PLACE_CELL + FIELD,
+        threshold=FIRES,
+        reset=ON_SPIKE,
+        namespace={
+            "peak": params.place_peak_hz * b2.Hz,
+            "trace_tau": params.trace_tau_s * b2.second,
+            "long_decay": params.trace_decay ** (params.slow_step_s / PAPER_STEP_S),
+            "interval": world.clock.dt,
+        },
+        clock=clock,
+        name="place",
+    )
+    tune(cells, world, centres, params.field_width_m)
+    link(cells, world, "fresh")
+    run_in(cells, "sense", SENSE, clock=world.clock)
+    run_in(cells, "after_learn", FADE, clock=world.clock)
+    return cells
