@@ -11,8 +11,8 @@ import neuroac
 
 def simulate(duration=600 * b2.second):
     network = neuroac.build("rmw", model="combined")
-    path = b2.StateMonitor(network["pool"], ["x", "y", "reward"], record=0, when="before_move")
-    dopamine = b2.StateMonitor(network["dopamine"], "delta", record=0, when="before_move")
+    path = b2.StateMonitor(network["pool"], ["x", "y", "reward"], record=0, when="end")
+    dopamine = b2.StateMonitor(network["dopamine"], "delta", record=0, when="end")
     network.add(path, dopamine)
 
     neuroac.engine.run(network, duration, seed=0)  # or, on stock Brian2: network.run(duration)

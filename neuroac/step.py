@@ -5,20 +5,37 @@ A world is a group of one "cell" that offers these variables:
     reward   what the last move earned
     ended    1 once the trial is over, so that no more reward can follow
     fresh    1 if the animal has just been carried, so that there is nothing to learn from
+
+It also holds the `TREATMENT` that the animal is under.
 """
 
 import brian2 as b2
 
+# With all of these at 0 the animal is intact.
+TREATMENT = """
+place_lost : 1           # the share of each structure that a lesion has destroyed
+critic_lost : 1
+actor_lost : 1
+coordinates_lost : 1
+dopamine_lost : 1
+critic_blocked : 1       # 1 while a drug blocks plasticity there
+actor_blocked : 1
+coordinates_blocked : 1
+goal_blocked : 1
+dopamine_boost : 1       # the gain of dopamine at the synapses, less 1
+"""
+
 # On Brian2's default schedule a chain of sums would run in order of object name, so each stage
-# has a slot. The default slots remain for whatever a user adds.
+# has a slot. With the move first, a monitor sees a position together with the brain's response to
+# it. The default slots remain for whatever a user adds.
 SCHEDULE = [
     "start",
+    "move",  # the world follows the last step's choice
     "sense",  # state cells respond to the world
     "evaluate",  # the critic and the coordinate cells sum their inputs
     "dopamine",  # errors are formed
     "learn",  # synapses change
     "choose",  # action cells compete
-    "move",  # the world follows the winner
     "groups",
     "thresholds",
     "synapses",
@@ -40,7 +57,7 @@ def run_in(
     group.run_regularly(code, clock=clock, when=slot, order=order, name=f"{group.name}_{slot}")
 
 
-def link(reader: b2.Group, source: b2.Group, *names: str) -> None:
-    """Let a group read variables of another under the same names."""
-    for name in names:
-        setattr(reader, name, b2.linked_var(source, name))
+def link(reader: b2.Group, source: b2.Group, *names: str, **renamed: str) -> None:
+    """Let a group read variables of another, under the same names or as `own_name="theirs"`."""
+    for own, theirs in {**{name: name for name in names}, **renamed}.items():
+        setattr(reader, own, b2.linked_var(source, theirs))

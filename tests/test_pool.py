@@ -37,7 +37,7 @@ def test_a_straight_swim_to_the_platform():
     y, reward, fresh, on_platform = watch(network, 110, "y", "reward", "fresh", "on_platform")
     assert y[:48] == pytest.approx(-0.95 + 0.03 * np.arange(48))
     assert list(reward.nonzero()[0]) == [47, 96]
-    assert list(on_platform.nonzero()[0]) == [48, 97]
+    assert list(on_platform[:98].nonzero()[0]) == [48, 97]
     assert list(fresh[:97].nonzero()[0]) == [0, 48, 49]
     assert y[48] == 0.5
     assert list(network["trials"].strokes_taken) == [47, 47, 0]

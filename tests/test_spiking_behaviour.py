@@ -82,7 +82,9 @@ def test_with_dopamine_clamped_at_its_tonic_rate_nothing_is_learnt():
 
 def test_dopamine_bursts_then_expects_then_pauses(protocol_file):
     def watch(network):
-        pool = b2.StateMonitor(network["pool"], ["x", "y", "reward", "trials_done"], 0, name="path")
+        pool = b2.StateMonitor(
+            network["pool"], ["x", "y", "reward", "trials_done", "swimming"], 0, name="path"
+        )
         network.add(pool, b2.SpikeMonitor(network["dopamine"], name="spikes"))
 
     training = "[[stage]]\ndays = 6\ntrials = 4\nplatform = [0.5, 0]\n"
@@ -91,7 +93,11 @@ def test_dopamine_bursts_then_expects_then_pauses(protocol_file):
     for simulation in cohort(protocol, 12, watch):
         path, spikes = (simulation.records()[name] for name in ("path", "spikes"))
         rewards = path["t"][path["reward"][:, 0] > 0]
-        there = (np.hypot(path["x"] - 0.5, path["y"]) < 0.05) & (path["trials_done"] == 24)
+        there = (
+            (np.hypot(path["x"] - 0.5, path["y"]) < 0.05)
+            & (path["trials_done"] == 24)
+            & path["swimming"]
+        )
         for rates, times, start, stop in [
             (unexpected, rewards[:1], 0, 0.2),
             (expected, rewards[-4:], 0, 0.2),

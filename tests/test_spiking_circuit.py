@@ -63,6 +63,7 @@ def pair_and_pulse(protocol_file, pulse, **params):
     network["actions"].events["spike"] = "i == 2 and t_in_timesteps == 1045"
     # One of 200 cells in each millisecond is exactly the tonic 5 Hz. The pulse adds the other 199.
     network["dopamine"].events["spike"] = f"i == 0 or ({pulse} and t_in_timesteps == 1519)"
+    network["dopamine"].tonic = 5 * b2.Hz
     network["dopamine_level"].level = network["dopamine_level"].recent = 5 * b2.Hz
     engine.run(network, 3 * b2.second)
     return network["place_to_actions"].w[:].reshape(493, 8).copy()

@@ -3,6 +3,7 @@
 import brian2 as b2
 import numpy as np
 
+from neuroac.circuit.lesions import frailties
 from neuroac.circuit.parts import Parts
 from neuroac.params import Params
 from neuroac.step import link
@@ -42,7 +43,8 @@ def step_scale(centres: np.ndarray, params: Params) -> float:
 
 
 def tune(cells: b2.NeuronGroup, world: b2.NeuronGroup, centres: np.ndarray, width: float) -> None:
-    """Give fields to cells whose equations include `FIELD`."""
-    link(cells, world, "x", "y")
+    """Give fields to cells whose equations include `FIELD` and `MORTAL`."""
+    link(cells, world, "x", "y", lost="place_lost")
+    cells.frailty = frailties(len(cells))
     cells.field_x, cells.field_y = centres.T * b2.metre
     cells.namespace["width"] = width * b2.metre

@@ -11,6 +11,7 @@ import typer
 from typer import Argument, Option
 
 from neuroac import __version__
+from neuroac.cli import teaching
 from neuroac.errors import NeuroacError
 from neuroac.params import params_for
 
@@ -93,6 +94,9 @@ def print_params(neurons: Neurons = "rate") -> None:
     for item in fields(params_for(neurons)):
         about = item.metadata
         print(f"{item.name:25}{item.default:<9g}{about['source']:8}{about['meaning']}")
+
+
+app.add_typer(teaching.commands)
 
 
 def main() -> None:

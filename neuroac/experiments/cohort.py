@@ -9,10 +9,10 @@ import xarray as xr
 from joblib import cpu_count
 
 from neuroac.circuit.parts import Parts
-from neuroac.experiments.experiment import Experiment, ParamsLike, ProtocolLike
+from neuroac.experiments.experiment import Experiment, LesionsLike, ParamsLike, ProtocolLike
 from neuroac.experiments.progress import Tally, progress_bar
 from neuroac.experiments.rat import Rat, litter
-from neuroac.experiments.results import experiment_of, make_result
+from neuroac.experiments.results import make_result
 from neuroac.experiments.stock import swim_on_brian2
 from neuroac.params import Range
 
@@ -28,6 +28,7 @@ def run(
     seed: int = 0,
     params: ParamsLike = None,
     parts: Parts | None = None,
+    lesions: LesionsLike = None,
     jobs: int | None = None,
     engine: str = "fused",
     precision: str | None = None,
@@ -41,12 +42,15 @@ def run(
     seed: rat k depends on this and on k, and not on `rats` or `jobs`.
     params: constants to change, such as {"place_cells": 100}, or a whole `Params`.
     parts: your own place fields, critic neurons or learning rules.
+    lesions: fractions of "place", "critic", "actor", "coordinates" or "dopamine" to destroy.
     jobs: threads for the fused engine; by default one for each core.
     engine: "fused", or stock Brian2's "numpy", "cython" or "cpp".
     precision: "float32" (the default for "fused") or "float64" (for the others).
     progress: whether to show a bar; by default, in terminals and notebooks.
     """
-    experiment = Experiment.of(protocol, model, params, seed, engine, precision, neurons, parts)
+    experiment = Experiment.of(
+        protocol, model, params, seed, engine, precision, neurons, parts, lesions
+    )
     return run_cohort(experiment, experiment.rat_numbers(rats), jobs, progress)
 
 
@@ -54,7 +58,9 @@ def repeat(
     result: xr.Dataset, *, jobs: int | None = None, progress: bool | None = None
 ) -> xr.Dataset:
     """Run a result's rats again, from nothing but what the result says about itself."""
-    return run_cohort(experiment_of(result), np.atleast_1d(result.rat).tolist(), jobs, progress)
+    return run_cohort(
+        Experiment.from_attrs(result.attrs), np.atleast_1d(result.rat).tolist(), jobs, progress
+    )
 
 
 def run_cohort(

@@ -1,20 +1,31 @@
 """A protocol laid out in a pool, trial by trial, with each rat's own random orders."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
 from neuroac.errors import InputError
-from neuroac.experiments.protocol import COMPASS, Protocol, Site, Stage
+from neuroac.experiments.protocol import BLOCKS, COMPASS, LESIONS, Lesions, Protocol, Site, Stage
 from neuroac.params import Params
 
 MOST_STROKES = 10**8
 
 
 class Plan:
-    """Raises `InputError` for a protocol that does not fit the pool."""
+    """Raises `InputError` for a protocol that does not fit the pool.
 
-    def __init__(self, protocol: Protocol, params: Params) -> None:
+    `lesions` are made after so many trials. `trials_before` is what the rats have behind them.
+    """
+
+    def __init__(
+        self,
+        protocol: Protocol,
+        params: Params,
+        lesions: Sequence[tuple[int, Lesions]] = (),
+        trials_before: int = 0,
+    ) -> None:
+        self.trials_before = trials_before
         self.stages, self.params, self.stroke_s = protocol.stages, params, params.stroke_s
         self._platforms, self._releases = [], []
         days, limits = [0], []
@@ -33,15 +44,18 @@ class Plan:
         self.probe = np.concatenate(
             [np.full(stage.days * stage.trials, not stage.platforms) for stage in self.stages]
         )
+        self.treatment = _treatment_by_trial(protocol, self.day, lesions)
         between_swims = 2 + params.pauses.resting + params.pauses.on_platform
         steps = float(self.stroke_limit.sum()) + between_swims * len(self.day) + 1
         self.longest_s = steps * self.stroke_s
 
-    def table(self, seed: int, rat: int) -> dict[str, np.ndarray]:
+    def table(self, seed: int, rat: int, last_platform: complex = 0) -> dict[str, np.ndarray]:
         """One rat's columns for the pool's table of trials, in SI units."""
-        rng = np.random.default_rng([seed, rat, 1])
-        platforms, releases = [np.zeros(1, complex)], []
+        platforms, releases, trial = [np.array([last_platform], complex)], [], self.trials_before
         for stage, sites, starts in zip(self.stages, self._platforms, self._releases, strict=True):
+            # Seeded by the rat's age, so that a protocol split in two has the same orders.
+            rng = np.random.default_rng([seed, rat, 1, trial])
+            trial += stage.days * stage.trials
             if not stage.platforms:
                 platforms.append(np.full(stage.days * stage.trials, platforms[-1][-1]))
             else:
@@ -61,6 +75,7 @@ class Plan:
             "platform_y": platform.imag,
             "has_platform": 1.0 - self.probe,
             "stroke_limit": self.stroke_limit,
+            **{f"planned_{name}": column for name, column in self.treatment.items()},
         }
         return {name: np.concatenate([column, [0]]) for name, column in columns.items()}
 
@@ -83,6 +98,29 @@ class Plan:
                 f"A trial must have from 1 to {MOST_STROKES:,}."
             )
         return strokes
+
+
+def _treatment_by_trial(
+    protocol: Protocol, day: np.ndarray, lesions: Sequence[tuple[int, Lesions]]
+) -> dict[str, np.ndarray]:
+    """Where treatments overlap, the larger lesion holds and gains multiply."""
+    lost = {name: np.zeros(len(day)) for name in LESIONS}
+    blocked = {name: np.zeros(len(day)) for name in BLOCKS}
+    gain, lesions = np.ones(len(day)), list(lesions)
+    for treatment in protocol.treatments:
+        start, stop = np.searchsorted(day, [treatment.days.start, treatment.days.stop])
+        lesions.append((start, treatment.lesions))
+        gain[start:stop] *= treatment.dopamine_gain
+        for name in treatment.blocks:
+            blocked[name][start:stop] = 1
+    for start, made in lesions:
+        for name, fraction in made:
+            lost[name][start:] = np.maximum(lost[name][start:], fraction)
+    return {
+        **{f"{name}_lost": column for name, column in lost.items()},
+        **{f"{name}_blocked": column for name, column in blocked.items()},
+        "dopamine_boost": gain - 1,
+    }
 
 
 def _locate(

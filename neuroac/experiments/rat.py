@@ -70,8 +70,8 @@ class Rat:
     def _start(self, experiment: Experiment, number: int, shared: Litter) -> None:
         self.experiment, self.number, self._check = experiment, number, shared.check
         self._simulation = shared.program.start([experiment.seed, number])
-        for name, column in experiment.plan.table(experiment.seed, number).items():
-            self[f"trials.{name}"] = column
+        for name, values in experiment.individual(number).items():
+            self[name] = values
 
     def __getitem__(self, name: str) -> np.ndarray:
         return self._simulation[name]

@@ -4,7 +4,6 @@ import json
 import os
 import platform
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
 
@@ -12,10 +11,8 @@ import numpy as np
 import xarray as xr
 
 from neuroac import __version__
-from neuroac.circuit.parts import Parts
 from neuroac.errors import InputError
 from neuroac.experiments.experiment import Experiment
-from neuroac.experiments.protocol import parse_protocol
 from neuroac.files import check_writable, write_whole
 
 FORMAT_VERSION = 1
@@ -69,33 +66,10 @@ def _provenance(experiment: Experiment) -> dict[str, object]:
     versions |= {"neuroac": __version__, "python": platform.python_version()}
     return {
         "neuroac_format": FORMAT_VERSION,
-        "protocol": experiment.protocol.name,
-        "protocol_toml": experiment.protocol.text,
-        "model": experiment.model,
-        "neurons": experiment.neurons,
-        "parts": experiment.parts.to_json(),
-        "params": json.dumps(asdict(experiment.params)),
-        "seed": experiment.seed,
-        "engine": experiment.engine,
-        "precision": experiment.precision,
+        **experiment.to_attrs(),
         "versions": json.dumps(versions),
         "machine": f"{platform.system()} {platform.machine()}",
     }
-
-
-def experiment_of(result: xr.Dataset) -> Experiment:
-    """The experiment that gave a result. It needs nothing but the result."""
-    attrs = result.attrs
-    return Experiment.of(
-        parse_protocol(attrs["protocol_toml"], attrs["protocol"]),
-        model=attrs["model"],
-        params=json.loads(attrs["params"]),
-        neurons=attrs["neurons"],
-        parts=Parts.from_json(attrs["parts"]),
-        seed=attrs["seed"],
-        engine=attrs["engine"],
-        precision=attrs["precision"],
-    )
 
 
 def save(result: xr.Dataset, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:

@@ -15,7 +15,7 @@ from neuroac.experiments.divergence import DivergenceCheck
 from neuroac.experiments.experiment import Experiment
 from neuroac.experiments.progress import Tally
 from neuroac.experiments.results import COLUMNS
-from neuroac.experiments.watermaze import build_network, preferences
+from neuroac.experiments.watermaze import build_network, preferences, set_variables, variable
 
 Progress = Callable[[int], None]  # is told how many trials the present rat has done
 Swim = Callable[[int, Progress], None]  # takes one naive rat through the protocol
@@ -27,8 +27,7 @@ def swim_on_brian2(experiment: Experiment, rats: Sequence[int], tally: Tally) ->
     with prepared(experiment) as (network, swim):
 
         def read(name: str) -> np.ndarray:
-            group, variable = name.split(".")
-            return np.array(network[group].state(variable, use_units=False)[:])
+            return np.array(variable(network, name)[:])
 
         for row, rat in enumerate(rats):
             swim(rat, partial(tally.trials_done.put, row))
@@ -74,7 +73,7 @@ def _runtime(experiment: Experiment) -> Iterator[tuple[b2.Network, Swim]]:
                 network.stop()
 
         network.restore()
-        network["trials"].set_states(experiment.plan.table(experiment.seed, rat), units=False)
+        set_variables(network, experiment.individual(rat))
         b2.seed(_brian_seed(experiment, rat))
         watcher = b2.NetworkOperation(look, dt=LOOK_EVERY * pool.clock.dt)
         network.add(watcher)
@@ -111,7 +110,7 @@ def halt(now: bool) -> int:
 def _cpp(experiment: Experiment) -> Iterator[tuple[b2.Network, Swim]]:
     with _standalone_device() as (device, folder):
         network = build_network(experiment)
-        pool, trials = network["pool"], network["trials"]
+        pool = network["pool"]
         control = b2.NeuronGroup(
             1,
             "rat_seed : integer\nhalted : 1\ntrials_done : integer (linked)",
@@ -131,9 +130,9 @@ def _cpp(experiment: Experiment) -> Iterator[tuple[b2.Network, Swim]]:
 
         def swim(rat: int, progress: Progress) -> None:
             arguments = {control.rat_seed: _brian_seed(experiment, rat)}
-            for name, column in experiment.plan.table(experiment.seed, rat).items():
-                variable = trials.state(name)
-                arguments[variable] = b2.Quantity(column, dim=variable.dim)
+            for name, values in experiment.individual(rat).items():
+                view = variable(network, name)
+                arguments[view] = b2.Quantity(values, dim=view.dim)
             device.run(with_output=False, run_args=arguments)
 
         yield network, swim

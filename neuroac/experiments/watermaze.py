@@ -1,14 +1,16 @@
 """A circuit in the pool, as one ordinary Brian2 network."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from typing import Any
 
 import brian2 as b2
+import numpy as np
 
 from neuroac.circuit.parts import Parts
 from neuroac.circuit.rate import rate_circuit
 from neuroac.circuit.spiking import spiking_circuit
-from neuroac.experiments.experiment import Experiment, ParamsLike, ProtocolLike
+from neuroac.experiments.experiment import Experiment, LesionsLike, ParamsLike, ProtocolLike
 from neuroac.params import SpikingParams
 from neuroac.step import SCHEDULE
 from neuroac.worlds.pool import pool, trial_table
@@ -21,6 +23,7 @@ def build(
     neurons: str = "rate",
     params: ParamsLike = None,
     parts: Parts | None = None,
+    lesions: LesionsLike = None,
     seed: int = 0,
     rat: int = 0,
 ) -> b2.Network:
@@ -29,7 +32,8 @@ def build(
     `seed` and `rat` pick its order of platforms and release points.
     """
     return build_network(
-        Experiment.of(protocol, model, params, seed, neurons=neurons, parts=parts), rat
+        Experiment.of(protocol, model, params, seed, neurons=neurons, parts=parts, lesions=lesions),
+        rat,
     )
 
 
@@ -39,16 +43,28 @@ def build_network(experiment: Experiment, rat: int = 0) -> b2.Network:
     with preferences({"codegen.target": "numpy"}):
         clock = b2.Clock(params.stroke_s * b2.second, name="pool_clock")
         trials = trial_table(experiment.protocol.trials, clock)
-        trials.set_states(experiment.plan.table(experiment.seed, rat), units=False)
         world = pool(trials, params)
         combined = experiment.model == "combined"
         if isinstance(params, SpikingParams):
             circuit = spiking_circuit(world, params, experiment.parts, combined)
         else:
             circuit = rate_circuit(world, params, experiment.parts, combined)
-    network = b2.Network(trials, world, *circuit)
+        network = b2.Network(trials, world, *circuit)
+        set_variables(network, experiment.individual(rat))
     network.schedule = SCHEDULE
     return network
+
+
+def variable(network: b2.Network, name: str) -> Any:
+    """The Brian2 view of "group.variable"."""
+    group, _, own_name = name.partition(".")
+    return network[group].state(own_name)
+
+
+def set_variables(network: b2.Network, values: Mapping[str, np.ndarray]) -> None:
+    for name, value in values.items():
+        view = variable(network, name)
+        view[:] = b2.Quantity(value, dim=view.dim)
 
 
 @contextmanager

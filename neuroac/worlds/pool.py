@@ -7,6 +7,9 @@ stopped. Then it is lifted to the middle of the platform, whether it found it or
 import brian2 as b2
 
 from neuroac.params import Params
+from neuroac.step import TREATMENT
+
+TREATMENTS = [line.split()[0] for line in TREATMENT.strip().splitlines()]
 
 # What is planned for each trial.
 PLAN = """
@@ -18,7 +21,7 @@ platform_x : metre      # on a probe trial, where the platform last stood
 platform_y : metre
 has_platform : 1
 stroke_limit : integer
-"""
+""" + "".join(f"planned_{name} : 1\n" for name in TREATMENTS)
 
 # What came of it. A stroke is one step of swimming.
 OUTCOME = """
@@ -50,7 +53,6 @@ in_quadrant : integer
 """
 
 RELEASE = """
-trials_done = trial
 x = release_x
 y = release_y
 heading_x = facing_x
@@ -59,9 +61,9 @@ ended = 0
 on_platform = 0
 strokes = 0
 in_quadrant = 0
-swimming = trial < trials
-lifted = not swimming
-"""
+swimming = True
+lifted = False
+""" + "".join(f"{name} = planned_{name}\n" for name in TREATMENTS)
 
 # Momentum mixes the old heading with the chosen direction. Should they cancel, the old one wins.
 TURN = """
@@ -102,6 +104,7 @@ moved_x = 0 * metre
 moved_y = 0 * metre
 reward = 0
 wait -= 1
+trials_done += int(lifted and wait == 0)
 """
 
 LOG = """
@@ -122,10 +125,11 @@ fresh = 1
 lifted = True
 wait = platform_steps
 trial += 1
+trials_done += int(wait == 0)
 """
 
 STAGES = {
-    "release": ("lifted and wait == 0", RELEASE),
+    "release": ("lifted and wait == 0 and trial < trials", RELEASE),
     "swim": ("swimming", TURN + STROKE + SCORE),
     "rest": ("not swimming and wait > 0", REST),
     "log": ("not swimming and not lifted and wait == 0", LOG),
@@ -134,7 +138,7 @@ STAGES = {
 
 
 def trial_table(trials: int, clock: b2.Clock) -> b2.NeuronGroup:
-    """One row for each trial, and an empty one for the rat to rest in afterwards."""
+    """One row for each trial, and an empty one that `trial` points to after the last."""
     return b2.NeuronGroup(trials + 1, PLAN + OUTCOME, clock=clock, name="trials")
 
 
@@ -143,7 +147,7 @@ def pool(trials: b2.NeuronGroup, params: Params) -> b2.NeuronGroup:
     columns = [line.partition("#")[0] for line in (PLAN + OUTCOME).splitlines() if line]
     world = b2.NeuronGroup(
         1,
-        RAT + "\n".join(f"{column} (linked)" for column in columns),
+        RAT + TREATMENT + "\n".join(f"{column} (linked)" for column in columns),
         events={stage: condition for stage, (condition, _) in STAGES.items()},
         namespace={
             "radius": params.pool_diameter_m / 2 * b2.metre,

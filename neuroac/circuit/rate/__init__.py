@@ -20,7 +20,7 @@ def rate_circuit(
     place = place_cells(pool, centres, params)
     cell = critic.critic_cell(pool.clock)
     dopamine = critic.dopamine_cell(pool, cell, params.discount**steps)
-    actions = actor.action_cells(params.action_cells + combined, params.choice_gain, pool.clock)
+    actions = actor.action_cells(pool, params.action_cells, combined, params.choice_gain)
     compass, coordinate_action = point_around(actions, params.action_cells)
     actor_critic = [
         place,
@@ -28,9 +28,11 @@ def rate_circuit(
         dopamine,
         actions,
         critic.critic_synapses(
-            place, cell, dopamine, scale * params.critic_rate, parts.critic_rule
+            pool, place, cell, dopamine, scale * params.critic_rate, parts.critic_rule
         ),
-        actor.actor_synapses(place, compass, dopamine, scale * params.actor_rate, parts.actor_rule),
+        actor.actor_synapses(
+            pool, place, compass, dopamine, scale * params.actor_rate, parts.actor_rule
+        ),
         actor.competition(actions),
         actor.motor_synapses(actions, pool),
     ]
@@ -46,10 +48,15 @@ def rate_circuit(
         goal,
         navigator,
         coordinates.coordinate_synapses(
-            place, xy, scale * params.coordinate_rate, params.trace_decay**steps
+            pool, place, xy, scale * params.coordinate_rate, params.trace_decay**steps
         ),
         actor.actor_synapses(
-            navigator, coordinate_action, dopamine, params.coordinate_action_rate, parts.actor_rule
+            pool,
+            navigator,
+            coordinate_action,
+            dopamine,
+            params.coordinate_action_rate,
+            parts.actor_rule,
         ),
         coordinates.proposal_synapse(navigator, coordinate_action),
     ]

@@ -5,7 +5,7 @@ import brian2 as b2
 from neuroac.circuit.parts import Rule
 from neuroac.circuit.rate.plasticity import three_factor_synapses
 from neuroac.circuit.wiring import all_to_all
-from neuroac.step import run_in, sum_in
+from neuroac.step import link, run_in, sum_in
 
 ACTION_CELL = """
 drive : 1                       # the summed input, a_j
@@ -15,12 +15,14 @@ chosen = int(rivals == 0) : 1
 credit = chosen : 1             # g_j: only the chosen action's synapses learn (eq. 10)
 east : 1                        # the direction that the cell stands for
 north : 1
+lost = actor_lost * int(i < directions) : 1
+actor_lost : 1 (linked)
 """
 
 STATE_TO_ACTION = "drive_post = w * rate_pre : 1 (summed)"
 
 # With this noise a cell bids highest with exactly the softmax probability (eq. 9).
-BID = "bid = gain * drive - log(-log(rand()))"
+BID = "bid = gain * (1 - lost) * drive - log(-log(rand()))"
 
 # Lateral inhibition. Equal bids go to the lower index, so there is always one winner.
 COMPETITION = """
@@ -33,15 +35,24 @@ steer_y_post = chosen_pre * north_pre : 1 (summed)
 """
 
 
-def action_cells(count: int, gain: float, clock: b2.Clock) -> b2.NeuronGroup:
+def action_cells(
+    world: b2.NeuronGroup, directions: int, others: int, gain: float
+) -> b2.NeuronGroup:
+    """The actor's own cells, followed by `others` that compete with them."""
     cells = b2.NeuronGroup(
-        count, ACTION_CELL, namespace={"gain": gain}, clock=clock, name="actions"
+        directions + others,
+        ACTION_CELL,
+        namespace={"gain": gain, "directions": directions},
+        clock=world.clock,
+        name="actions",
     )
+    link(cells, world, "actor_lost")
     run_in(cells, "choose", BID, order=1)
     return cells
 
 
 def actor_synapses(
+    world: b2.NeuronGroup,
     state: b2.NeuronGroup,
     actions: b2.Group,
     dopamine: b2.NeuronGroup,
@@ -52,6 +63,7 @@ def actor_synapses(
         state,
         actions,
         dopamine,
+        b2.linked_var(world, "actor_blocked"),
         transmits=STATE_TO_ACTION,
         learning_rate=learning_rate,
         rule=rule,

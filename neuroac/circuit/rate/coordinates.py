@@ -27,13 +27,14 @@ error = continuous * (estimate - previous - motion)
 PLACE_TO_COORDINATE = """
 w : metre
 trace : 1
+blocked : 1 (linked)
 estimate_post = w * rate_pre : metre (summed)
 previous_post = w * before_pre : metre (summed)
 """
 
 COORDINATE_RULE = """
 trace = continuous_post * (trace_decay * trace + before_pre)
-w += learning_rate * error_post * trace
+w += (1 - blocked) * learning_rate * error_post * trace
 """
 
 # Cell 0 is X' and cell 1 is Y'.
@@ -41,11 +42,12 @@ GOAL_CELL = """
 remembered : metre          # the coordinate of the platform
 offset : metre              # and how far off that is now
 estimate : metre (linked)
+goal_blocked : 1 (linked)
 on_platform : 1 (linked)
 """
 
 REMEMBER = """
-remembered += on_platform * (estimate - remembered)
+remembered += (1 - goal_blocked) * on_platform * (estimate - remembered)
 offset = remembered - estimate
 """
 
@@ -54,17 +56,19 @@ NAVIGATOR_CELL = """
 has_goal : 1
 towards_x : 1
 towards_y : 1
-rate = 1 : 1                # its drive to the coordinate action is the same everywhere
+rate = 1 - lost : 1         # its drive to the coordinate action is the same everywhere
 before = has_goal : 1       # and is not learnt from while the memory is empty
 offset_x : metre (linked)
 offset_y : metre (linked)
+lost : 1 (linked)
+goal_blocked : 1 (linked)
 on_platform : 1 (linked)
 """
 
 # Arriving at the remembered place, with no platform there, empties the memory.
 NAVIGATE = """
 gap = sqrt(offset_x**2 + offset_y**2)
-has_goal = int(on_platform > 0 or (has_goal > 0 and gap > reach))
+has_goal = int(lost < 1 and (on_platform > goal_blocked or (has_goal > 0 and gap > reach)))
 towards_x = offset_x / (gap + nanometre)
 towards_y = offset_y / (gap + nanometre)
 """
@@ -89,7 +93,11 @@ def coordinate_cells(world: b2.NeuronGroup) -> b2.NeuronGroup:
 
 
 def coordinate_synapses(
-    place: b2.NeuronGroup, coordinates: b2.NeuronGroup, learning_rate: float, trace_decay: float
+    world: b2.NeuronGroup,
+    place: b2.NeuronGroup,
+    coordinates: b2.NeuronGroup,
+    learning_rate: float,
+    trace_decay: float,
 ) -> b2.Synapses:
     synapses = all_to_all(
         place,
@@ -99,6 +107,7 @@ def coordinate_synapses(
         learning_rate=learning_rate,
         trace_decay=trace_decay,
     )
+    link(synapses, world, blocked="coordinates_blocked")
     sum_in(synapses, "evaluate")
     run_in(synapses, "learn", COORDINATE_RULE)
     return synapses
@@ -107,7 +116,7 @@ def coordinate_synapses(
 def goal_cells(world: b2.NeuronGroup, coordinates: b2.NeuronGroup) -> b2.NeuronGroup:
     cells = b2.NeuronGroup(2, GOAL_CELL, clock=world.clock, name="goal")
     link(cells, coordinates, "estimate")
-    link(cells, world, "on_platform")
+    link(cells, world, "on_platform", "goal_blocked")
     run_in(cells, "choose", REMEMBER, order=-4)
     return cells
 
@@ -127,7 +136,7 @@ def navigator_cell(world: b2.NeuronGroup, goal: b2.NeuronGroup, params: Params) 
     )
     cell.offset_x = b2.linked_var(goal, "offset", index=[0])
     cell.offset_y = b2.linked_var(goal, "offset", index=[1])
-    link(cell, world, "on_platform")
+    link(cell, world, "on_platform", "goal_blocked", lost="coordinates_lost")
     run_in(cell, "choose", NAVIGATE, order=-3)
     cell.set_event_schedule("lost", when="choose", order=-2)
     cell.run_on_event("lost", GUESS, when="choose", order=-1)

@@ -26,10 +26,16 @@ expected : 1 (linked)
 reward : 1 (linked)     # from the world
 ended : 1 (linked)
 fresh : 1 (linked)
+critic_lost : 1 (linked)
+dopamine_lost : 1 (linked)
+dopamine_boost : 1 (linked)
 """
 
-# The temporal-difference error (eq. 7).
-TD_ERROR = "delta = (1 - fresh) * (reward + discount * (1 - ended) * value - expected)"
+# The temporal-difference error (eq. 7). Each cell stands for a population, which a lesion thins.
+TD_ERROR = """
+error = reward + (1 - critic_lost) * (discount * (1 - ended) * value - expected)
+delta = (1 - fresh) * (1 - dopamine_lost) * (1 + dopamine_boost) * error
+"""
 
 
 def critic_cell(clock: b2.Clock) -> b2.NeuronGroup:
@@ -41,12 +47,13 @@ def dopamine_cell(world: b2.NeuronGroup, critic: b2.NeuronGroup, discount: float
         1, DOPAMINE_CELL, namespace={"discount": discount}, clock=world.clock, name="dopamine"
     )
     link(cell, critic, "value", "expected")
-    link(cell, world, "reward", "ended", "fresh")
+    link(cell, world, "reward", "ended", "fresh", "critic_lost", "dopamine_lost", "dopamine_boost")
     run_in(cell, "dopamine", TD_ERROR)
     return cell
 
 
 def critic_synapses(
+    world: b2.NeuronGroup,
     state: b2.NeuronGroup,
     critic: b2.NeuronGroup,
     dopamine: b2.NeuronGroup,
@@ -57,6 +64,7 @@ def critic_synapses(
         state,
         critic,
         dopamine,
+        b2.linked_var(world, "critic_blocked"),
         transmits=STATE_TO_CRITIC,
         learning_rate=learning_rate,
         rule=rule,

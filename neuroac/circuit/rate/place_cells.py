@@ -4,6 +4,7 @@ import brian2 as b2
 import numpy as np
 
 from neuroac.circuit.fields import FIELD, GAUSSIAN, tune
+from neuroac.circuit.lesions import MORTAL
 from neuroac.params import Params
 from neuroac.step import run_in
 
@@ -14,13 +15,13 @@ before : 1                  # the rate one step ago
 
 SENSE = f"""
 before = rate
-rate = {GAUSSIAN}
+rate = alive * {GAUSSIAN}
 """
 
 
 def place_cells(world: b2.NeuronGroup, centres: np.ndarray, params: Params) -> b2.NeuronGroup:
     cells = b2.NeuronGroup(
-        len(centres), PLACE_CELL + FIELD, namespace={}, clock=world.clock, name="place"
+        len(centres), PLACE_CELL + FIELD + MORTAL, namespace={}, clock=world.clock, name="place"
     )
     tune(cells, world, centres, params.field_width_m)
     run_in(cells, "sense", SENSE)

@@ -1,6 +1,7 @@
 """The one rule by which the critic, the actor and the coordinate action learn."""
 
 import brian2 as b2
+from brian2.core.variables import LinkedVariable
 
 from neuroac.circuit.parts import Rule
 from neuroac.circuit.wiring import all_to_all
@@ -9,6 +10,8 @@ from neuroac.step import link, run_in
 SYNAPSE = """
 w : 1
 delta : 1 (linked)  # dopamine, which reaches every synapse alike
+blocked : 1 (linked)
+learning_rate = (1 - blocked) * intact_rate : 1
 """
 
 # Three factors: dopamine, the postsynaptic cell's part in the last step, and the presynaptic
@@ -20,6 +23,7 @@ def three_factor_synapses(
     source: b2.Group,
     target: b2.Group,
     dopamine: b2.NeuronGroup,
+    blocked: LinkedVariable,
     *,
     transmits: str,
     learning_rate: float,
@@ -29,7 +33,8 @@ def three_factor_synapses(
     """Connect all to all. `transmits` holds the summed variables that carry the signal."""
     rule = rule or THREE_FACTOR
     model = "\n".join([SYNAPSE, transmits, rule.variables])
-    synapses = all_to_all(source, target, model, name, learning_rate=learning_rate)
+    synapses = all_to_all(source, target, model, name, intact_rate=learning_rate)
+    synapses.blocked = blocked
     link(synapses, dopamine, "delta")
     run_in(synapses, "learn", rule.update)
     return synapses

@@ -21,7 +21,7 @@ BOUNDED = "w = clip(w, 0, limit)"
 def spiking_circuit(
     pool: b2.NeuronGroup, params: SpikingParams, parts: Parts, combined: bool
 ) -> list[b2.BrianObject]:
-    fast, slow = b2.Clock(params.step_s * b2.second, name="neuron_clock"), pool.clock
+    fast = b2.Clock(params.step_s * b2.second, name="neuron_clock")
     centres = field_centres(params, parts)
     scale = step_scale(centres, params)
 
@@ -38,9 +38,10 @@ def spiking_circuit(
         level,
         release,
         actions,
-        critic.critic_synapses(place, critics, level, scale, parts.critic_rule, params, slow),
+        critic.critic_synapses(pool, place, critics, level, scale, parts.critic_rule, params),
         dopamine.critic_to_dopamine(critics, midbrain, params),
         actor.actor_synapses(
+            pool,
             place,
             compass,
             level,
@@ -48,7 +49,6 @@ def spiking_circuit(
             learning_rate=scale * params.actor_rate,
             rule=parts.actor_rule,
             params=params,
-            slow=slow,
             name="place_to_actions",
         ),
         actor.competition(actions, params),
@@ -60,6 +60,7 @@ def spiking_circuit(
     xy = coordinates.coordinate_cells(pool, parts.coordinate_neuron, params, fast)
     memory = goal.goal_cells(pool, params, fast)
     to_action = actor.actor_synapses(
+        pool,
         b2.Subgroup(memory, 0, 1, name="any_goal"),
         coordinate_action,
         level,
@@ -67,17 +68,16 @@ def spiking_circuit(
         learning_rate=params.coordinate_action_rate,
         rule=parts.actor_rule,
         params=params,
-        slow=slow,
         name="goal_to_actions",
     )
     to_action.namespace["limit"] = params.coordinate_action_limit
-    run_in(to_action, "after_learn", BOUNDED, clock=slow)
+    run_in(to_action, "after_learn", BOUNDED, clock=pool.clock)
     return [
         *actor_critic,
         xy,
         memory,
         to_action,
-        coordinates.coordinate_synapses(place, xy, scale, params, slow),
+        coordinates.coordinate_synapses(pool, place, xy, scale, params),
         goal.coordinates_to_goal(xy, memory, params),
         *navigator(pool, xy, memory, coordinate_action, params),
     ]

@@ -16,9 +16,11 @@ from neuroac.step import link, run_in
 ACTION_CELL = """
 ddrive/dt = -drive / action_tau : 1
 dinhibition/dt = -inhibition / recovery : 1
-rate = (1 - ended) * exp(gain * drive + excitability - inhibition) * Hz : Hz
+rate = (1 - ended) * exp(gain * (1 - lost) * drive + excitability - inhibition) * Hz : Hz
 east : 1 (constant)  # the direction that the cell stands for
 north : 1 (constant)
+lost = actor_lost * int(i < directions) : 1
+actor_lost : 1 (linked)
 ended : 1 (linked)
 """
 
@@ -69,6 +71,7 @@ def action_cells(
             "action_tau": params.action_tau_s * b2.second,
             "recovery": params.choice_interval_s / time_constants * b2.second,
             "gain": params.choice_gain,
+            "directions": params.action_cells,
             "excitability": EXCITABILITY,
             "trace_tau": params.trace_tau_s * b2.second,
             "interval": world.clock.dt,
@@ -76,13 +79,14 @@ def action_cells(
         clock=clock,
         name="actions",
     )
-    link(cells, world, "ended")
+    link(cells, world, "ended", "actor_lost")
     cells.inhibition = SHUTDOWN
     run_in(cells, "after_learn", plasticity.CREDIT_FADES, clock=world.clock)
     return cells
 
 
 def actor_synapses(
+    world: b2.NeuronGroup,
     source: b2.Group,
     actions: b2.Group,
     dopamine: b2.NeuronGroup,
@@ -91,18 +95,18 @@ def actor_synapses(
     learning_rate: float,
     rule: Rule | None,
     params: SpikingParams,
-    slow: b2.Clock,
     name: str,
 ) -> b2.Synapses:
     return plasticity.three_factor_synapses(
         source,
         actions,
         dopamine,
+        b2.linked_var(world, "actor_blocked"),
         transmits=TO_ACTION,
         learning_rate=learning_rate,
         tag_s=params.actor_tag_s,
         rule=rule,
-        clock=slow,
+        clock=world.clock,
         name=name,
         peak=peak_hz * b2.Hz,
         action_tau=params.action_tau_s * b2.second,

@@ -27,12 +27,17 @@ ON_SPIKE = "estimate += 1 / (gain * readout)"
 # Each cell compares the change in its own firing with the motion (eqs. 11 and 12 of the paper).
 COORDINATE_ERROR = """
 felt += (1 - exp(-interval / readout)) * ((1 - axis) * moved_x + axis * moved_y - felt)
-error = (1 - fresh) * (estimate - previous - felt)
+error = alive * (1 - fresh) * (estimate - previous - felt)
 previous = estimate
 """
 
+COORDINATE_SYNAPSE = """
+w : metre
+blocked : 1 (linked)
+"""
+
 PLACE_TO_COORDINATE = "current_post += w / (peak * synapse_tau)"
-COORDINATE_RULE = "w += learning_rate * error_post * long_trace_pre"
+COORDINATE_RULE = "w += (1 - blocked) * learning_rate * error_post * long_trace_pre"
 
 
 def hertz_per_metre(params: SpikingParams) -> float:
@@ -48,6 +53,7 @@ def coordinate_cells(
         np.tile(rates_around(params.coordinate_tonic_hz, params.coordinate_cells), 2),
         inputs=COORDINATE_INPUT,
         on_spike=ON_SPIKE,
+        lost=b2.linked_var(world, "coordinates_lost"),
         clock=clock,
         name="coordinates",
         tau_m=params.membrane_tau_s * b2.second,
@@ -63,21 +69,22 @@ def coordinate_cells(
 
 
 def coordinate_synapses(
+    world: b2.NeuronGroup,
     place: b2.NeuronGroup,
     cells: b2.NeuronGroup,
     scale: float,
     params: SpikingParams,
-    slow: b2.Clock,
 ) -> b2.Synapses:
     synapses = all_to_all(
         place,
         cells,
-        "w : metre",
+        COORDINATE_SYNAPSE,
         "place_to_coordinates",
         on_pre=PLACE_TO_COORDINATE,
         peak=params.place_peak_hz * b2.Hz,
         synapse_tau=params.synapse_tau_s * b2.second,
         learning_rate=scale * params.coordinate_rate,
     )
-    run_in(synapses, "learn", COORDINATE_RULE, clock=slow)
+    link(synapses, world, blocked="coordinates_blocked")
+    run_in(synapses, "learn", COORDINATE_RULE, clock=world.clock)
     return synapses

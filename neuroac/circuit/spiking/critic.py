@@ -27,6 +27,7 @@ def critic_cells(
         rates_around(params.critic_tonic_hz, params.critic_cells),
         inputs=CRITIC_INPUT + plasticity.CREDIT,
         on_spike=ON_SPIKE,
+        lost=b2.linked_var(world, "critic_lost"),
         clock=clock,
         name="critic",
         tau_m=params.membrane_tau_s * b2.second,
@@ -41,23 +42,24 @@ def critic_cells(
 
 
 def critic_synapses(
+    world: b2.NeuronGroup,
     place: b2.NeuronGroup,
     critic: b2.NeuronGroup,
     dopamine: b2.NeuronGroup,
     scale: float,
     rule: Rule | None,
     params: SpikingParams,
-    slow: b2.Clock,
 ) -> b2.Synapses:
     return plasticity.three_factor_synapses(
         place,
         critic,
         dopamine,
+        b2.linked_var(world, "critic_blocked"),
         transmits=PLACE_TO_CRITIC,
         learning_rate=scale * params.critic_rate,
         tag_s=params.critic_tag_s,
         rule=rule,
-        clock=slow,
+        clock=world.clock,
         name="place_to_critic",
         peak=params.place_peak_hz * b2.Hz,
         synapse_tau=params.synapse_tau_s * b2.second,

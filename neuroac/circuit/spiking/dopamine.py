@@ -18,7 +18,9 @@ dexcitation/dt = -excitation / rise : 1
 dinhibition/dt = (excitation - inhibition) / lag : 1
 dsensed/dt = (reward / interval - sensed) / rise : Hz
 drewarded/dt = (sensed - rewarded) / lag : Hz
-drive = gain * (rewarded + (excitation - inhibition) / lag - fading * (inhibition - at_rest)) : Hz
+value = inhibition - (1 - critic_lost) * at_rest : 1
+drive = gain * (rewarded + (excitation - inhibition) / lag - fading * value) : Hz
+critic_lost : 1 (linked)
 reward : 1 (linked)
 """
 
@@ -28,16 +30,22 @@ CRITIC_TO_DOPAMINE = "excitation_post += 1 / (N_pre * critic_gain * rise)"
 LEVEL = """
 dlevel/dt = -level / uptake : Hz
 recent : Hz  # its average over the last seconds
+usual : Hz   # what the living cells release at rest
 delta : Hz   # what the synapses act on
+boost : 1 (linked)
 fresh : 1 (linked)
 """
 
 RELEASE = "level_post += 1 / (N_pre * uptake)"
 
+# After a lesion the synapses adapt to the lower level, and are left with a weaker signal.
+ADAPT = "usual_post += alive_pre * tonic_pre / N_pre"
+
 # A brief pause weakens tagged synapses, but with no dopamine at all nothing changes.
 ACT = """
 recent += (1 - exp(-interval / memory)) * (level - recent)
-delta = (1 - fresh) * clip(2 * recent / tonic, 0, 1) * (level - tonic) / gain
+delta = (1 - fresh) * (1 + boost) * clip(4 * recent / tonic, 0, 1) * (level - usual) / gain
+usual = 0 * Hz
 """
 
 
@@ -49,6 +57,7 @@ def dopamine_cells(
         neuron or LEAKY,
         rates_around(params.dopamine_tonic_hz, params.dopamine_cells),
         inputs=DOPAMINE_INPUT,
+        lost=b2.linked_var(world, "dopamine_lost"),
         clock=clock,
         name="dopamine",
         tau_m=params.dopamine_membrane_tau_s * b2.second,
@@ -59,7 +68,7 @@ def dopamine_cells(
         at_rest=at_rest,
         interval=world.clock.dt,
     )
-    link(cells, world, "reward")
+    link(cells, world, "reward", "critic_lost")
     cells.excitation = cells.inhibition = at_rest
     return cells
 
@@ -97,6 +106,8 @@ def dopamine_level(
         clock=cells.clock,
         name="dopamine_level",
     )
-    link(level, world, "fresh")
+    link(level, world, "fresh", boost="dopamine_boost")
     run_in(level, "dopamine", ACT, clock=world.clock)
-    return level, all_to_all(cells, level, "", "dopamine_release", on_pre=RELEASE, uptake=uptake)
+    terminals = all_to_all(cells, level, "", "dopamine_release", on_pre=RELEASE, uptake=uptake)
+    run_in(terminals, "evaluate", ADAPT, clock=world.clock)
+    return level, terminals

@@ -13,7 +13,7 @@ from neuroac.step import link, run_in
 # platform, X or Y turns on the cells whose mark it passes and turns off the rest. How many go on
 # firing is the memory. Unlike a graded rate it cannot drift, and it is gone if the firing stops.
 GOAL_CELL = """
-dv/dt = (v_rest - v + hold * sustained + on_platform * written) / tau_m : volt
+dv/dt = (v_rest - v + hold * sustained + (1 - goal_blocked) * on_platform * written) / tau_m : volt
 dsustained/dt = -sustained / goal_tau : 1
 dheard/dt = -heard / goal_tau : metre  # the rate of X or of Y, over its gain
 written = clip(sharpness * (heard - mark), -hold, hold) : volt
@@ -22,6 +22,7 @@ span : metre (constant)  # how much of the coordinate this cell's firing stands 
 axis : 1 (constant)
 trace : 1
 on_platform : 1 (linked)
+goal_blocked : 1 (linked)
 """
 
 ON_SPIKE = """
@@ -43,7 +44,9 @@ def goal_cells(world: b2.NeuronGroup, params: SpikingParams, clock: b2.Clock) ->
     """The X' cells from the lowest mark up, followed by the Y' cells."""
     centre = params.coordinate_tonic_hz / hertz_per_metre(params)
     reach = RANGE * params.pool_diameter_m / 2
-    levels, gap = np.linspace(centre - reach, centre + reach, params.goal_cells, retstep=True)
+    levels, gap = np.linspace(
+        max(centre - reach, centre / 25), centre + reach, params.goal_cells, retstep=True
+    )
     cells = b2.NeuronGroup(
         2 * params.goal_cells,
         GOAL_CELL,
@@ -65,10 +68,10 @@ def goal_cells(world: b2.NeuronGroup, params: SpikingParams, clock: b2.Clock) ->
     )
     cells.v = neurons.VOLTAGES["v_rest"]
     cells.axis = np.repeat([0, 1], params.goal_cells)
-    # The first cell is on for any goal, and so signals that there is one.
-    cells.mark = np.tile([-reach, *(levels[1:] - gap / 2)], 2) * b2.metre
+    # The first cell is turned on by any firing at all, and so signals that there is a goal.
+    cells.mark = np.tile([centre / 50, *(levels[1:] - gap / 2)], 2) * b2.metre
     cells.span = np.tile(np.diff(levels, prepend=0), 2) * b2.metre
-    link(cells, world, "on_platform")
+    link(cells, world, "on_platform", "goal_blocked")
     run_in(cells, "after_learn", FADE, clock=world.clock)
     return cells
 

@@ -4,7 +4,9 @@ from typing import Any
 
 import brian2 as b2
 import numpy as np
+from brian2.core.variables import LinkedVariable
 
+from neuroac.circuit.lesions import MORTAL, frailties
 from neuroac.circuit.parts import Neuron
 
 # All ours. The reset keeps the overshoot, or the rate would depend on the time step.
@@ -37,6 +39,7 @@ def population(
     *,
     inputs: str,
     on_spike: str = "",
+    lost: LinkedVariable,
     clock: b2.Clock,
     name: str,
     **constants: Any,
@@ -44,8 +47,8 @@ def population(
     """One cell for each tonic rate. `inputs` holds the equations that define their `drive`."""
     cells = b2.NeuronGroup(
         len(tonic_hz),
-        "\n".join([neuron.equations, CELL, inputs]),
-        threshold=neuron.threshold,
+        "\n".join([neuron.equations, CELL, MORTAL, inputs]),
+        threshold=f"({neuron.threshold}) and alive > 0",
         reset="\n".join(line.strip() for line in f"{neuron.reset}\n{on_spike}".splitlines()),
         refractory=neuron.refractory or False,
         method=neuron.method,
@@ -53,6 +56,7 @@ def population(
         clock=clock,
         name=name,
     )
+    cells.lost, cells.frailty = lost, frailties(len(cells))
     cells.tonic = tonic_hz * b2.Hz
     cells.phase = np.arange(len(cells)) * (np.sqrt(5) - 1) / 2 % 1
     for line in neuron.start.replace(";", "\n").splitlines():

@@ -4,6 +4,7 @@ import brian2 as b2
 import numpy as np
 
 from neuroac.circuit.fields import FIELD, GAUSSIAN, tune
+from neuroac.circuit.lesions import MORTAL
 from neuroac.params import PAPER_STEP_S, SpikingParams
 from neuroac.step import link, run_in
 
@@ -17,7 +18,7 @@ fresh : 1 (linked)
 FIRES = "rand() < rate * dt"
 ON_SPIKE = "trace += 1 / (peak * trace_tau)"
 
-SENSE = f"rate = peak * {GAUSSIAN}"
+SENSE = f"rate = alive * peak * {GAUSSIAN}"
 
 FADE = """
 long_trace = (1 - fresh) * (long_decay * long_trace + (1 - long_decay) * trace)
@@ -30,7 +31,7 @@ def place_cells(
 ) -> b2.NeuronGroup:
     cells = b2.NeuronGroup(
         len(centres),
-        PLACE_CELL + FIELD,
+        PLACE_CELL + FIELD + MORTAL,
         threshold=FIRES,
         reset=ON_SPIKE,
         namespace={

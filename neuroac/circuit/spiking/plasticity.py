@@ -3,6 +3,7 @@
 from typing import Any
 
 import brian2 as b2
+from brian2.core.variables import LinkedVariable
 
 from neuroac.circuit.parts import Rule
 from neuroac.circuit.wiring import all_to_all
@@ -11,6 +12,8 @@ from neuroac.step import link, run_in
 SYNAPSE = """
 w : 1
 delta : Hz (linked)  # dopamine above or below its tonic level, which reaches every synapse alike
+blocked : 1 (linked)
+learning_rate = (1 - blocked) * intact_rate : 1
 """
 
 # Spikes leave a trace on each side of a synapse. Where the two overlap they set a tag, which
@@ -32,6 +35,7 @@ def three_factor_synapses(
     source: b2.Group,
     target: b2.Group,
     dopamine: b2.NeuronGroup,
+    blocked: LinkedVariable,
     *,
     transmits: str,
     learning_rate: float,
@@ -50,11 +54,12 @@ def three_factor_synapses(
         name,
         on_pre="\n".join(line.strip() for line in f"{transmits}\n{rule.on_pre}".splitlines()),
         on_post=rule.on_post,
-        learning_rate=learning_rate,
+        intact_rate=learning_rate,
         tag_tau=tag_s * b2.second,
         interval=clock.dt,
         **constants,
     )
+    synapses.blocked = blocked
     link(synapses, dopamine, "delta")
     run_in(synapses, "learn", rule.update, clock=clock)
     return synapses

@@ -1,0 +1,5 @@
+"""The commands for teaching."""
+
+import typer
+
+commands = typer.Typer()
