@@ -14,7 +14,7 @@ test: $(VENV)/installed-dev
 	$(BIN)/pytest -n auto --dist loadgroup
 
 figures: $(VENV)/installed
-	for script in analysis/*.py; do $(BIN)/python $$script --out docs/figures || exit 1; done
+	$(BIN)/python analysis/all_figures.py --out docs/figures --overwrite
 
 benchmark: $(VENV)/installed
 	$(BIN)/python benchmarks/speed.py

@@ -4,42 +4,42 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from neuroac.circuit.parts import Neuron, Parts, Rule
-    from neuroac.experiments.cohort import repeat, run
-    from neuroac.experiments.rat import Rat
-    from neuroac.experiments.results import load, save
-    from neuroac.experiments.watermaze import build
-    from neuroac.params import Params, SpikingParams
+    from neuroac.circuit.parts import Neuron as Neuron
+    from neuroac.circuit.parts import Parts as Parts
+    from neuroac.circuit.parts import Rule as Rule
+    from neuroac.experiments.cohort import repeat as repeat
+    from neuroac.experiments.cohort import run as run
+    from neuroac.experiments.rat import Rat as Rat
+    from neuroac.experiments.replay import rat_from as rat_from
+    from neuroac.experiments.replay import replay as replay
+    from neuroac.experiments.request import Record as Record
+    from neuroac.experiments.results import load as load
+    from neuroac.experiments.results import recordings as recordings
+    from neuroac.experiments.results import save as save
+    from neuroac.experiments.watermaze import build as build
+    from neuroac.exports import export as export
+    from neuroac.params import Params as Params
+    from neuroac.params import SpikingParams as SpikingParams
+    from neuroac.views import movie as movie
+    from neuroac.views import plot as plot
 
 __version__ = "0.1.0"
-__all__ = [
-    "Neuron",
-    "Params",
-    "Parts",
-    "Rat",
-    "Rule",
-    "SpikingParams",
-    "build",
-    "load",
-    "repeat",
-    "run",
-    "save",
-]
 
 # Importing Brian2 takes a second, which `neuroac --help` should not wait for.
-_HOMES = {
-    "Neuron": "circuit.parts",
-    "Params": "params",
-    "Parts": "circuit.parts",
-    "Rule": "circuit.parts",
-    "SpikingParams": "params",
-    "Rat": "experiments.rat",
-    "build": "experiments.watermaze",
-    "load": "experiments.results",
-    "repeat": "experiments.cohort",
-    "run": "experiments.cohort",
-    "save": "experiments.results",
+_MODULES = {
+    "circuit.parts": ["Neuron", "Parts", "Rule"],
+    "experiments.cohort": ["repeat", "run"],
+    "experiments.rat": ["Rat"],
+    "experiments.replay": ["rat_from", "replay"],
+    "experiments.request": ["Record"],
+    "experiments.results": ["load", "recordings", "save"],
+    "experiments.watermaze": ["build"],
+    "exports": ["export"],
+    "params": ["Params", "SpikingParams"],
+    "views": ["movie", "plot"],
 }
+_HOMES = {name: module for module, names in _MODULES.items() for name in names}
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:

@@ -16,6 +16,10 @@ class DivergenceError(NeuroacError, ArithmeticError):
     """Weights grew without bound, so the run has no meaningful result."""
 
 
+class ReplayError(NeuroacError, RuntimeError):
+    """A rat could not be made to do again what a result says it did."""
+
+
 def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
     """The error for a name that does not exist, with the nearest one that does."""
     by_lower_case = {option.lower(): option for option in known}

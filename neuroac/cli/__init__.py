@@ -11,7 +11,8 @@ import typer
 from typer import Argument, Option
 
 from neuroac import __version__
-from neuroac.cli import teaching
+from neuroac.cli import looking, teaching
+from neuroac.cli.options import Overwrite, parse_numbers, parse_pairs
 from neuroac.errors import NeuroacError
 from neuroac.params import params_for
 
@@ -58,6 +59,10 @@ def run(
         list[str] | None,
         Option("--set", metavar="NAME=VALUE", help="Change a constant: see `neuroac params`."),
     ] = None,
+    lesion: Annotated[
+        list[str] | None,
+        Option(metavar="NAME=FRACTION", help="Of place, critic, actor, coordinates or dopamine."),
+    ] = None,
     jobs: Annotated[
         int | None, Option(help="Threads for the fused engine.", show_default="all cores")
     ] = None,
@@ -65,16 +70,41 @@ def run(
     precision: Annotated[
         str | None, Option(help="float32 or float64.", show_default="float32 if fused")
     ] = None,
-    overwrite: Annotated[bool, Option("--overwrite", help="Replace existing files.")] = False,
+    record: Annotated[
+        str | None, Option(metavar="RATS", help="Keep these rats' cells and synapses: 3 or 0-4,9.")
+    ] = None,
+    record_trials: Annotated[
+        str | None, Option(metavar="TRIALS", help="On these trials.", show_default="all")
+    ] = None,
+    record_cells: Annotated[
+        str | None,
+        Option(metavar="NAMES", help="Such as place,dopamine,weights.", show_default="all"),
+    ] = None,
+    record_every: Annotated[
+        float | None, Option(metavar="SECONDS", help="Between samples.", show_default="each step")
+    ] = None,
+    example: Annotated[bool, Option(help="Keep what the views need of rat 0.")] = True,
+    overwrite: Overwrite = False,
     quiet: Annotated[bool, Option("--quiet", help="Show no progress and no table.")] = False,
 ) -> None:
     """Take rats through the water maze, save the result and draw the learning curve."""
     from neuroac.cli import running
     from neuroac.experiments.experiment import Experiment
 
-    changes = running.parse_settings(settings or [])
-    experiment = Experiment.of(protocol, model, changes, seed, engine, precision, neurons)
-    running.run_and_report(experiment, rats, jobs, out, overwrite, quiet)
+    changes = parse_pairs("--set", settings, "discount=0.99")
+    lesions = parse_pairs("--lesion", lesion, "dopamine=0.5")
+    experiment = Experiment.of(
+        protocol, model, changes, seed, engine, precision, neurons, lesions=lesions
+    )
+    asked = {
+        "rats": parse_numbers("--record", record),
+        "trials": parse_numbers("--record-trials", record_trials),
+        "populations": record_cells and record_cells.lower().replace(",", " ").split(),
+        "interval_s": record_every,
+        "weight_interval_s": record_every and max(record_every, 1),
+    }
+    asked = {name: value for name, value in asked.items() if value is not None}
+    running.run_and_report(experiment, rats, jobs, out, overwrite, quiet, asked, example)
 
 
 @app.command("protocol")
@@ -96,6 +126,7 @@ def print_params(neurons: Neurons = "rate") -> None:
         print(f"{item.name:25}{item.default:<9g}{about['source']:8}{about['meaning']}")
 
 
+app.add_typer(looking.commands)
 app.add_typer(teaching.commands)
 
 

@@ -1,7 +1,7 @@
 """`neuroac run`: check, simulate, save, draw and summarise."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from neuroac.errors import InputError
 from neuroac.experiments.experiment import Experiment
@@ -13,16 +13,6 @@ if TYPE_CHECKING:
 MOST_ROWS, MOST_TRIAL_COLUMNS = 20, 6
 
 
-def parse_settings(settings: list[str]) -> dict[str, str]:
-    changes = {}
-    for setting in settings:
-        name, equals, value = setting.partition("=")
-        if not equals or not value.strip():
-            raise InputError(f"--set {setting} has no value. Write it as in --set discount=0.99.")
-        changes[name.strip()] = value.strip()
-    return changes
-
-
 def run_and_report(
     experiment: Experiment,
     rats: int,
@@ -30,16 +20,21 @@ def run_and_report(
     out: Path | None,
     overwrite: bool,
     quiet: bool,
+    record: dict[str, Any],
+    example: bool,
 ) -> None:
     numbers = experiment.rat_numbers(rats)
     out, picture = _outputs(experiment, out, overwrite)
 
     # Only now, so that a mistake is reported without the wait for these imports.
     from neuroac.experiments.cohort import run_cohort
+    from neuroac.experiments.request import Record
     from neuroac.experiments.results import netcdf
     from neuroac.plots import learning_curve, style
 
-    result = run_cohort(experiment, numbers, jobs, progress=not quiet)
+    result = run_cohort(
+        experiment, numbers, jobs, not quiet, [Record(**record)] if record else [], example
+    )
     write_whole(out, netcdf(result), overwrite)
     figure = style.new_figure()
     learning_curve(result, figure.add_subplot())

@@ -15,9 +15,9 @@ from pathlib import Path
 import numba
 import platformdirs
 
-from neuroac.engine import lanes, maths, noise, primitives
+from neuroac.engine import lanes, maths, noise, primitives, probes
 
-Kernel = Callable[[int, int], int]
+Kernel = Callable[[int, int, tuple[object, ...]], int]
 
 
 def cache_folder() -> Path:
@@ -44,7 +44,13 @@ def load_kernel(source: str) -> Kernel:
 
 def _load(source: str) -> Kernel:
     digest = hashlib.sha256(f"{source}{numba.__version__}{sys.version}".encode())
-    for module in (lanes, maths, noise, primitives):  # Numba does not notice when these change
+    for module in (
+        lanes,
+        maths,
+        noise,
+        primitives,
+        probes,
+    ):  # Numba does not notice when these change
         digest.update(Path(str(module.__file__)).read_bytes())
     name = f"neuroac_kernel_{digest.hexdigest()[:24]}"
     folder = cache_folder() / name
@@ -71,4 +77,4 @@ def _compile(name: str, source: str, path: Path | None) -> Kernel:
     module = sys.modules[name] = types.ModuleType(name)
     exec(compile(source, str(path or name), "exec"), vars(module))
     options = {"nogil": True, "cache": path is not None, **module.OPTIONS}
-    return numba.njit("int64(int64, int64)", **options)(module.advance)
+    return numba.njit((numba.int64, numba.int64, probes.BUFFERS_TYPE), **options)(module.advance)

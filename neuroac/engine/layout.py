@@ -65,12 +65,12 @@ class Layout:
         self._numbers.append(value)
         return SLOT * (len(self._numbers) - 1)
 
-    def place(self, array: Array, may_be_single: bool = True) -> Place:
+    def place(self, array: Array) -> Place:
         if array not in self.places:
             dtype = array.values.dtype
             if dtype == np.float64 and not array.keep_precision:
                 dtype = self.real
-            single = may_be_single and array.values.size == 1
+            single = array.values.size == 1
             self.places[array] = Place(self.number(np.int64(0)), dtype, single)
         return self.places[array]
 
@@ -108,6 +108,12 @@ class Layout:
             rows = values.reshape(len(grid.rows), -1)[:, : len(grid.columns)]
             return rows if grid.rows_are_pre else rows.T
         return values
+
+    def offsets(self, array: Array) -> np.ndarray:
+        """The offset of each element, in Brian2's order."""
+        place = self.places[array]
+        positions = grid_positions(array.grid) if array.grid else np.arange(array.values.size)
+        return place.offset + place.dtype.itemsize * positions
 
     def write(self, memory: np.ndarray, array: Array, values: np.ndarray) -> None:
         view = self.view(memory, array)

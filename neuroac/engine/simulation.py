@@ -3,7 +3,8 @@
 import copy
 import math
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, Literal
 
 import brian2 as b2
@@ -13,7 +14,8 @@ from numpy.typing import ArrayLike
 from neuroac.engine import layout as slots
 from neuroac.engine.cache import load_kernel
 from neuroac.engine.capture import Capture
-from neuroac.engine.description import Array, Description
+from neuroac.engine.description import Array, Description, Threshold
+from neuroac.engine.probes import NOT_PROBED, Probe
 from neuroac.engine.source import SAME_TIME, Status, write_source
 from neuroac.errors import unknown
 
@@ -72,6 +74,7 @@ class Simulation:
         self.t = program.description.time
         self._adopt(program.memory)
         self._slots[slots.SEED // slots.SLOT] = seed_key(seed)
+        self._probe: Probe | None = None
         self._records: list[list[dict[str, np.ndarray]]] = [[] for _ in program.source.buffers]
 
     def __getitem__(self, name: str) -> np.ndarray:
@@ -90,8 +93,57 @@ class Simulation:
         """A twin that, left unchanged, goes on exactly as this one does."""
         twin = copy.copy(self)
         twin._adopt(self._memory)
+        twin._probe = None
         twin._records = [list(parts) for parts in self._records]
         return twin
+
+    def state(self, changing_only: bool = False) -> dict[str, np.ndarray]:
+        """Every variable that can be set, or only those that the network itself changes."""
+        written = self.program.layout.written
+        return {
+            name: self.values(array)
+            for name, array in self.program.arrays.items()
+            if array in written or not (changing_only or array.read_only)
+        }
+
+    def restore(self, state: Mapping[str, ArrayLike]) -> None:
+        """Take on some or all of another simulation's `state`, clocks included."""
+        for name, values in state.items():
+            self[name] = values
+        self.t = self.clock_time()
+
+    @contextmanager
+    def probe(
+        self,
+        variables: Mapping[str, tuple[str, Any]],
+        spikes_of: Sequence[str],
+        first: float,
+        interval: float,
+    ) -> Iterator[Probe]:
+        """Record while in this context, at no cost in compiling.
+
+        `variables` maps labels to ("group.variable", the elements wanted). They are sampled at
+        time `first` and then every `interval`, which should be a whole number of steps.
+        """
+        program = self.program
+        thresholds = {
+            block.events.array: block
+            for block in program.description.blocks
+            if isinstance(block, Threshold)
+        }
+        slack = min(clock.dt for clock in program.description.clocks) / 4
+        self._probe = Probe(
+            program.layout,
+            self._memory,
+            {label: (self._array(name), which) for label, (name, which) in variables.items()},
+            {group: thresholds[self._array(f"{group}._spikespace")] for group in spikes_of},
+            first - slack,
+            interval,
+        )
+        try:
+            yield self._probe
+        finally:
+            self._probe = None
 
     def records(self) -> dict[str, dict[str, np.ndarray]]:
         """What each monitor has recorded, by monitor and variable, with time as the first axis."""
@@ -134,8 +186,9 @@ class Simulation:
 
     def _chunk(self) -> Status:
         program = self.program
+        probed = tuple(self._probe.buffers) if self._probe else NOT_PROBED
         steps, started = program.steps_per_chunk, time.perf_counter()
-        status = Status(program.kernel(self._address, steps))
+        status = Status(program.kernel(self._address, steps, probed))
         elapsed = time.perf_counter() - started
         if self._slots[slots.MONITOR_FULL // slots.SLOT]:
             self._empty_buffers()
@@ -156,6 +209,8 @@ class Simulation:
     def _empty_buffers(self) -> None:
         for buffer, parts in zip(self.program.source.buffers, self._records, strict=True):
             parts.append(buffer.take(self.program.layout, self._memory))
+        if self._probe:
+            self._probe.empty_buffers()
         self._slots[slots.MONITOR_FULL // slots.SLOT] = 0
 
     def _adopt(self, memory: np.ndarray) -> None:

@@ -34,15 +34,16 @@ from numba.types import *
 from neuroac.engine.maths import *
 from neuroac.engine.noise import *
 from neuroac.engine.primitives import *
+from neuroac.engine.probes import observe
 
 OPTIONS = dict(error_model="numpy", no_cfunc_wrapper=True, _nrt=False)
 inlined = njit(forceinline=True, no_cpython_wrapper=True, **OPTIONS)
 '''
 
 ENTRY = """
-def advance(address, steps):
+def advance(address, steps, probe):
     before = flush_to_zero({flush})
-    status = run_steps(pointer(address), steps)
+    status = run_steps(pointer(address), steps, probe)
     flush_to_zero(before)
     return status
 """
@@ -76,7 +77,7 @@ def write_source(network: d.Description, real: np.dtype) -> Source:
         call = f"{type(block).__name__.lower()}_{number}(m)"
         source.add_function(call, [*_body(source, block).nest.lines(), "return False"])
         calls.append((block.clock, call))
-    source.add_function("run_steps(m, steps)", _time_loop(source, network.clocks, calls))
+    source.add_function("run_steps(m, steps, probe)", _time_loop(source, network.clocks, calls))
     source.text += "\n" + ENTRY.format(flush=real == np.float32)
     return source
 
@@ -111,7 +112,11 @@ def _time_loop(
         last = access.read(source.last_steps[clock])
         running[clock] = nest.named(nest.apply("({} < {})", BOOL, steps[clock], last), "running")
     nest.add(f"if not ({' | '.join(x.code for x in running.values())}): return {Status.TIME_UP}")
-    ticks = _ticking(access, running, dts) if len(clocks) > 1 else {clocks[0]: "True"}
+    if len(clocks) > 1:
+        ticks = _ticking(access, running, dts)
+    else:
+        ticks = {clocks[0]: "True"}
+        nest.add(f"now = {access.read(clocks[0].t, level=1).code}")
     for clock, call in calls:
         nest.add(f"if {ticks[clock]} and {call}: return {Status.FAULT}".replace("True and ", ""))
     for clock in clocks:
@@ -120,6 +125,7 @@ def _time_loop(
         nest.add(f"if {ticks[clock]}:")
         nest.add("    " + access.write(clock.timestep, FIRST, Value(step, INT)))
         nest.add("    " + access.write(clock.t, FIRST, time))
+    nest.add(f"if len(probe[2]) and observe(m, now, probe): put(m, {MONITOR_FULL}, 1)")
     nest.add(f"if get(m, {MONITOR_FULL}, int64): break")
     return [*nest.lines(), f"return {Status.PAUSED}"]
 

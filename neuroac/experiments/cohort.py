@@ -9,9 +9,11 @@ import xarray as xr
 from joblib import cpu_count
 
 from neuroac.circuit.parts import Parts
+from neuroac.errors import InputError
 from neuroac.experiments.experiment import Experiment, LesionsLike, ParamsLike, ProtocolLike
 from neuroac.experiments.progress import Tally, progress_bar
 from neuroac.experiments.rat import Rat, litter
+from neuroac.experiments.request import Record, Request, example_requests, require_room
 from neuroac.experiments.results import make_result
 from neuroac.experiments.stock import swim_on_brian2
 from neuroac.params import Range
@@ -29,6 +31,8 @@ def run(
     params: ParamsLike = None,
     parts: Parts | None = None,
     lesions: LesionsLike = None,
+    record: Record | Sequence[Record] = (),
+    example: bool = True,
     jobs: int | None = None,
     engine: str = "fused",
     precision: str | None = None,
@@ -43,6 +47,8 @@ def run(
     params: constants to change, such as {"place_cells": 100}, or a whole `Params`.
     parts: your own place fields, critic neurons or learning rules.
     lesions: fractions of "place", "critic", "actor", "coordinates" or "dopamine" to destroy.
+    record: what to keep of chosen rats' brains, for `replay` and the views.
+    example: whether to keep what the views need of the first rat.
     jobs: threads for the fused engine; by default one for each core.
     engine: "fused", or stock Brian2's "numpy", "cython" or "cpp".
     precision: "float32" (the default for "fused") or "float64" (for the others).
@@ -51,7 +57,7 @@ def run(
     experiment = Experiment.of(
         protocol, model, params, seed, engine, precision, neurons, parts, lesions
     )
-    return run_cohort(experiment, experiment.rat_numbers(rats), jobs, progress)
+    return run_cohort(experiment, experiment.rat_numbers(rats), jobs, progress, record, example)
 
 
 def repeat(
@@ -64,20 +70,57 @@ def repeat(
 
 
 def run_cohort(
-    experiment: Experiment, rats: Sequence[int], jobs: int | None, progress: bool | None
+    experiment: Experiment,
+    rats: Sequence[int],
+    jobs: int | None,
+    progress: bool | None,
+    record: Record | Sequence[Record] = (),
+    example: bool = True,
 ) -> xr.Dataset:
     jobs = min(len(rats), cpu_count() if jobs is None else JOBS.check("jobs", jobs, int))
+    requests = _requests(experiment, rats, record, example)
     tally = Tally(len(rats), experiment.protocol.trials)
     with progress_bar(len(rats), tally.rats_done, progress):
         if experiment.engine == "fused":
-            _swim_on_threads(experiment, rats, jobs, tally)
+            _swim_on_threads(experiment, rats, jobs, tally, requests)
         else:
             swim_on_brian2(experiment, rats, tally)
-    return make_result(experiment, rats, tally.columns)
+    result = make_result(experiment, rats, tally.columns)
+    result.encoding["recordings"] = [
+        x for _, made in sorted(tally.recordings.items()) for x in made
+    ]
+    return result
 
 
-def _swim_on_threads(experiment: Experiment, rats: Sequence[int], jobs: int, tally: Tally) -> None:
+def _requests(
+    experiment: Experiment, rats: Sequence[int], record: Record | Sequence[Record], example: bool
+) -> dict[int, list[Request]]:
+    """What to record, by rat."""
+    records = [record] if isinstance(record, Record) else record
+    requests = [Request.of(each, experiment, rats) for each in records]
+    require_room(sum(request.size(experiment) for request in requests))
+    if requests and experiment.engine != "fused":
+        raise InputError("Recording needs the fused engine. On Brian2's, use its own monitors.")
+    if example and experiment.engine == "fused":
+        requests += example_requests(experiment, rats[0])
+    by_rat: dict[int, list[Request]] = {}
+    for request in requests:
+        for rat in request.rats:
+            by_rat.setdefault(rat, []).append(request)
+    return by_rat
+
+
+def _swim_on_threads(
+    experiment: Experiment,
+    rats: Sequence[int],
+    jobs: int,
+    tally: Tally,
+    requests: dict[int, list[Request]],
+) -> None:
     shared, rows, stopping = litter(experiment), iter(range(len(rats))), threading.Event()
+
+    if experiment.past:
+        Rat.of(experiment, rats[0])  # builds the earlier networks, which threads must not do
 
     def swim(row: int) -> None:
         rat = Rat.of(experiment, rats[row], shared)
@@ -88,6 +131,8 @@ def _swim_on_threads(experiment: Experiment, rats: Sequence[int], jobs: int, tal
                 raise CancelledError
 
         check_in()
+        if rat.number in requests:
+            tally.recordings[row] = rat.swim_recorded(requests[rat.number], check_in)
         tally.keep(row, rat.swim(between_chunks=check_in).columns())
 
     def work() -> None:

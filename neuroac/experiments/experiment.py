@@ -112,7 +112,7 @@ class Experiment:
                     f"{getattr(self.params, name):g}. Keep that value."
                 )
         lost = {name: self.plan.treatment[f"{name}_lost"][max(after - 1, 0)] for name in LESIONS}
-        lost = {name: fraction for name, fraction in lost.items() if self._has(name)}
+        lost = {name: fraction for name, fraction in lost.items() if self.has(name)}
         following = replace(self, protocol=protocol, params=changed, lesions=(), past=(self, after))
         following = following.lesioned(lost, after=0)
         for start, made in self.lesions:
@@ -145,7 +145,7 @@ class Experiment:
             sizes["critic"], sizes["dopamine"] = params.critic_cells, params.dopamine_cells
             sizes["coordinates"] = params.coordinate_cells
         for stream, (name, cells) in enumerate(sizes.items()):
-            if self._has(name) and self.plan.treatment[f"{name}_lost"].any():
+            if self.has(name) and self.plan.treatment[f"{name}_lost"].any():
                 order = frailties(cells, np.random.default_rng([self.seed, rat, 2, stream]))
                 values[f"{name}.frailty"] = np.tile(order, 2 if name == "coordinates" else 1)
         return values
@@ -179,8 +179,8 @@ class Experiment:
         past = json.loads(attrs["past"])
         return replace(experiment, past=(cls.from_attrs(past[0]), past[1])) if past else experiment
 
-    def _has(self, structure: str) -> bool:
-        return structure != "coordinates" or self.model == "combined"
+    def has(self, population: str) -> bool:
+        return population not in ("coordinates", "goal") or self.model == "combined"
 
 
 def _choice(kind: str, given: str, options: tuple[str, ...]) -> str:

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
+import xarray as xr
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TimeElapsedColumn, TimeRemainingColumn
+from rich.progress import BarColumn, Progress, TimeElapsedColumn, TimeRemainingColumn, track
 
 from neuroac.experiments.results import COLUMNS
+
+Item = TypeVar("Item")
 
 
 class Tally:
@@ -17,6 +20,7 @@ class Tally:
     def __init__(self, rats: int, trials: int) -> None:
         self.trials = trials
         self.trials_done = np.zeros(rats, int)
+        self.recordings: dict[int, list[xr.Dataset]] = {}
         self.columns = {name: np.zeros((rats, trials)) for name in COLUMNS}
 
     def keep(self, row: int, outcome: Mapping[str, np.ndarray]) -> None:
@@ -38,7 +42,7 @@ def progress_bar(total: int, rats_done: Callable[[], float], show: bool | None) 
             return super().get_renderables()
 
     console = Console(stderr=True)
-    if not (console.is_terminal or console.is_jupyter if show is None else show):
+    if not _shown(console, show):
         yield
         return
     count = f"{{task.completed:,.0f}} of {total:,} rats"
@@ -46,3 +50,12 @@ def progress_bar(total: int, rats_done: Callable[[], float], show: bool | None) 
     with Bar(*columns, console=console, refresh_per_second=5, redirect_stdout=False) as bar:
         bar.add_task("Preparing (the first run compiles)", total=None)
         yield
+
+
+def counted(items: Iterable[Item], total: int, doing: str, show: bool | None) -> Iterable[Item]:
+    console = Console(stderr=True)
+    return track(items, doing, total, console=console) if _shown(console, show) else items
+
+
+def _shown(console: Console, show: bool | None) -> bool:
+    return console.is_terminal or console.is_jupyter if show is None else show

@@ -1,9 +1,11 @@
-"""One rat on the fused engine, which can be paused, inspected, copied and resumed."""
+"""One rat on the fused engine: it can be paused, watched, lesioned, saved and taken further."""
 
 import copy
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import lru_cache
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import xarray as xr
@@ -11,31 +13,40 @@ from numpy.typing import ArrayLike
 
 from neuroac.circuit.parts import Parts
 from neuroac.engine import Program, compile_network
+from neuroac.errors import InputError
+from neuroac.experiments import results
 from neuroac.experiments.divergence import DivergenceCheck
-from neuroac.experiments.experiment import Experiment, ParamsLike, ProtocolLike
-from neuroac.experiments.results import COLUMNS, make_result
+from neuroac.experiments.experiment import Experiment, LesionsLike, ParamsLike, ProtocolLike
+from neuroac.experiments.recording import Recorder
+from neuroac.experiments.request import Record, Request, require_room
 from neuroac.experiments.watermaze import build_network
 from neuroac.params import Range
 
-RAT_NUMBERS = Range(0, 10**9)
+COUNTS = Range(0, 10**9)
+KEPT_LITTERS = 4
 
 
 @dataclass(frozen=True)
 class Litter:
-    """What the rats of an experiment share."""
+    """What the rats of an experiment share, with those of any other that has the same network."""
 
     program: Program
     check: DivergenceCheck
 
 
+_litters: dict[object, Litter] = {}
+
+
 def litter(experiment: Experiment) -> Litter:
-    return _litter(replace(experiment, seed=0))
-
-
-@lru_cache(maxsize=4)
-def _litter(experiment: Experiment) -> Litter:
-    program = compile_network(build_network(experiment), experiment.precision)
-    return Litter(program, DivergenceCheck(experiment))
+    x = experiment
+    key = x.model, x.params, x.parts, x.precision, x.protocol.trials
+    found = _litters.pop(key, None)
+    _litters[key] = found = found or Litter(
+        compile_network(build_network(x), x.precision), DivergenceCheck(x)
+    )
+    if len(_litters) > KEPT_LITTERS:
+        del _litters[next(iter(_litters))]
+    return found
 
 
 class Rat:
@@ -52,26 +63,36 @@ class Rat:
         neurons: str = "rate",
         params: ParamsLike = None,
         parts: Parts | None = None,
+        lesions: LesionsLike = None,
         seed: int = 0,
         number: int = 0,
         precision: str | None = None,
     ) -> None:
         experiment = Experiment.of(
-            protocol, model, params, seed, "fused", precision, neurons, parts
+            protocol, model, params, seed, "fused", precision, neurons, parts, lesions
         )
-        self._start(experiment, RAT_NUMBERS.check("number", number, int), litter(experiment))
+        self._start(experiment, COUNTS.check("number", number, int), litter(experiment))
 
     @classmethod
-    def of(cls, experiment: Experiment, number: int, shared: Litter) -> "Rat":
-        rat = cls.__new__(cls)
-        rat._start(experiment, number, shared)
+    def of(cls, experiment: Experiment, number: int, shared: Litter | None = None) -> "Rat":
+        """The rat at the start of an experiment, having lived through any that came before."""
+        rat = cls._unborn(experiment, number, shared)
+        if experiment.past:
+            rat._take_over(cls.of(experiment.past[0], number).swim(experiment.past[1]))
         return rat
 
-    def _start(self, experiment: Experiment, number: int, shared: Litter) -> None:
-        self.experiment, self.number, self._check = experiment, number, shared.check
-        self._simulation = shared.program.start([experiment.seed, number])
-        for name, values in experiment.individual(number).items():
-            self[name] = values
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> "Rat":
+        saved = results.read_file(path, "rat")["/"]
+        rat = cls._unborn(Experiment.from_attrs(saved.attrs), int(saved.attrs["number"]))
+        rat._simulation.restore({str(name): x.values for name, x in saved.data_vars.items()})
+        return rat
+
+    def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+        """Write the whole rat, as it is at this step, to a netCDF file."""
+        state = {name: (f"{name}.i", x) for name, x in self._simulation.state().items()}
+        attrs = results.provenance(self.experiment, "rat") | {"number": self.number}
+        results.save(xr.Dataset(state, attrs=attrs), Path(path), overwrite=overwrite)
 
     def __getitem__(self, name: str) -> np.ndarray:
         return self._simulation[name]
@@ -99,12 +120,37 @@ class Rat:
         """Go on for so many more trials or simulated seconds; by default, to the end."""
         last, duration = self.experiment.protocol.trials, self.experiment.plan.longest_s
         if trials is not None:
-            last = min(last, self.trials_done + Range(0, 10**9).check("trials", trials, int))
+            last = min(last, self.trials_done + COUNTS.check("trials", trials, int))
         if seconds is not None:
             duration = Range(0, 1e12).check("seconds", seconds)
         self._simulation.advance(duration, ("pool.trials_done", last), between_chunks)
         self._check(self.number, self.__getitem__)
         return self
+
+    def record(self, trials: int = 1, **options: Any) -> xr.Dataset:
+        """Swim the next trials and return them as `neuroac.replay` does. See `Record`."""
+        self._require_between_trials("recorded")
+        first = self.trials_done + 1
+        coming = range(first, first + COUNTS.check("trials", trials, int))
+        record = Record(rats=[self.number], trials=coming, **options)
+        request = Request.of(record, self.experiment, [self.number])
+        require_room(request.size(self.experiment))
+        return self.swim_recorded([request])[0]
+
+    def swim_recorded(
+        self, requests: Sequence[Request], between_chunks: Callable[[], None] | None = None
+    ) -> list[xr.Dataset]:
+        """Swim to the last trial that any request names, and return a recording for each."""
+        known = self._simulation.program.arrays
+        recorders = [Recorder(self.experiment, self.number, x, known) for x in requests]
+        wanted = [(set(recorder.request.trials), recorder) for recorder in recorders]
+        for trial in sorted({trial for request in requests for trial in request.trials}):
+            self.swim(trial - 1 - self.trials_done, between_chunks=between_chunks)
+            *others, last = (recorder for trials, recorder in wanted if trial in trials)
+            for recorder in others:
+                self.copy()._record_trial(recorder, between_chunks)
+            self._record_trial(last, between_chunks)
+        return [recorder.finish(self.result()) for recorder in recorders]
 
     def copy(self) -> "Rat":
         """A twin that, left unchanged, goes on exactly as this rat does."""
@@ -112,11 +158,59 @@ class Rat:
         twin._simulation = self._simulation.copy()
         return twin
 
+    def lesioned(self, **fractions: float) -> "Rat":
+        """A twin with these lesions from its next trial on, as in `lesioned(dopamine=0.5)`."""
+        self._require_between_trials("lesioned")
+        twin = self.copy()
+        twin.experiment = self.experiment.lesioned(fractions, after=self.trials_done)
+        for name, values in twin.experiment.individual(self.number).items():
+            if name.endswith(("_lost", ".frailty")):
+                twin[name] = values
+        return twin
+
+    def continued(self, protocol: ProtocolLike, params: Mapping[str, object] = {}) -> "Rat":
+        """A twin, with all that this rat has learnt and lost, at the start of another protocol."""
+        self._require_between_trials("given another protocol")
+        twin = self._unborn(
+            self.experiment.followed_by(protocol, params, after=self.trials_done), self.number
+        )
+        twin._take_over(self)
+        return twin
+
     def columns(self) -> dict[str, np.ndarray]:
         done = self.trials_done
-        return {name: self[f"trials.{name}"][:done] for name in COLUMNS}
+        return {name: self[f"trials.{name}"][:done] for name in results.COLUMNS}
 
     def result(self) -> xr.Dataset:
         """The trials finished so far, as `neuroac.run` returns them."""
         columns = {name: column[np.newaxis] for name, column in self.columns().items()}
-        return make_result(self.experiment, [self.number], columns)
+        return results.make_result(self.experiment, [self.number], columns)
+
+    @classmethod
+    def _unborn(cls, experiment: Experiment, number: int, shared: Litter | None = None) -> "Rat":
+        rat = cls.__new__(cls)
+        rat._start(experiment, number, shared or litter(experiment))
+        return rat
+
+    def _start(self, experiment: Experiment, number: int, shared: Litter) -> None:
+        self.experiment, self.number, self._check = experiment, number, shared.check
+        self._simulation = shared.program.start([experiment.seed, number])
+        for name, values in experiment.individual(number).items():
+            self[name] = values
+
+    def _take_over(self, younger: "Rat") -> None:
+        state = younger._simulation.state(changing_only=True)
+        self._simulation.restore({k: x for k, x in state.items() if not k.startswith("trials.")})
+        self["pool.trial"] = self["pool.trials_done"] = 0
+
+    def _record_trial(self, recorder: Recorder, between_chunks: Callable[[], None] | None) -> None:
+        done = self.trials_done
+
+        def swim_for(seconds: float | None) -> bool:
+            return self.swim(1, seconds=seconds, between_chunks=between_chunks).trials_done > done
+
+        recorder.take(self._simulation, swim_for)
+
+    def _require_between_trials(self, treated: str) -> None:
+        if not self["pool.lifted"][0] or self["pool.wait"][0]:
+            raise InputError(f"A rat can be {treated} only between trials. Call swim(1) first.")

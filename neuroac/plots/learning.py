@@ -1,47 +1,76 @@
 """Learning curves."""
 
+import itertools
 import json
+from collections.abc import Mapping
 from pathlib import PurePath
 
-import matplotlib.pyplot as plt
 import numpy as np
 import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from neuroac.plots.style import BLUE, GREY, SIZE, TEXT_SIZE
+from neuroac.plots.reading import constant
+from neuroac.plots.style import BLUE, GREY, PALETTE, TEXT_SIZE, axes, label, styled
 from neuroac.published import curve_for
 
 MOST_DAY_LABELS = 15
 
 
+@styled
 def learning_curve(result: xr.Dataset, ax: Axes | None = None) -> Axes:
     """Mean path length and its standard error by trial, over the paper's curve if it has one."""
-    ax = ax or plt.subplots(figsize=SIZE, layout="constrained")[1]
-    paths = result.path_length.where(~result.probe)
-    if "rat" not in paths.dims:
-        paths = paths.expand_dims("rat")
-    rats = paths.sizes["rat"]
+    ax, rats = axes(ax), result.rat.size
     if (published := curve_for(result)) is not None:
         published = published.sel(trial=result.trial)
         draw_curve(ax, published, published.errorbar, GREY, published.source, behind=True)
-    error = paths.std("rat", ddof=1, skipna=False) / np.sqrt(rats) if rats > 1 else None
-    label = f"Mean ± standard error of {rats:,} rats" if rats > 1 else "One rat"
-    draw_curve(ax, paths.mean("rat", skipna=False), error, BLUE, label)
+    name = f"Mean ± standard error of {rats:,} rats" if rats > 1 else "One rat"
+    draw_curve(ax, *mean_and_error(result, "path_length"), BLUE, name)
     for n, x in enumerate(_positions(result.day)[result.probe.values]):
         ax.axvline(x, color=GREY, linestyle=":", label=None if n else "Probe trial")
 
-    speed = json.loads(result.attrs["params"])["metres_per_second"]
+    speed = constant(result, "metres_per_second")
     latency = ax.secondary_yaxis("right", functions=(lambda m: m / speed, lambda s: s * speed))
     latency.set_ylabel("Escape latency (s)", fontsize=TEXT_SIZE)
-    latency.tick_params(labelsize=TEXT_SIZE)
+    latency.tick_params(labelsize=TEXT_SIZE - 1)
     label_axes(ax, result.day, "Path length (m)", describe(result))
     return ax
 
 
+@styled
+def learning_curves(results: Mapping[str, xr.Dataset], ax: Axes | None = None) -> Axes:
+    """Several results' latencies on the same axes, each under its name."""
+    ax = axes(ax)
+    longest = max(results.values(), key=lambda result: result.sizes["trial"])
+    same_days = all(
+        (longest.day.values[: x.sizes["trial"]] == x.day.values).all() for x in results.values()
+    )
+    for (name, result), colour in zip(results.items(), itertools.cycle(PALETTE), strict=False):
+        result = result if same_days else result.assign_coords(day=0 * result.day)
+        draw_curve(ax, *mean_and_error(result, "latency"), colour, f" {name}")
+    day = longest.day if same_days else 0 * longest.day
+    label_axes(ax, day, "Escape latency (s)", "Mean ± standard error")
+    return ax
+
+
+def mean_and_error(result: xr.Dataset, measure: str) -> tuple[xr.DataArray, xr.DataArray | None]:
+    """Over rats. A probe trial has no escape to measure."""
+    values = result[measure].where(~result.probe)
+    values = values if "rat" in values.dims else values.expand_dims("rat")
+    rats = values.sizes["rat"]
+    error = values.std("rat", ddof=1, skipna=False) / np.sqrt(rats) if rats > 1 else None
+    return values.mean("rat", skipna=False), error
+
+
 def describe(result: xr.Dataset) -> str:
     model = ("spiking " if result.attrs["neurons"] == "spiking" else "") + result.attrs["model"]
-    return f"{model.capitalize()} model, protocol {PurePath(result.attrs['protocol']).name}"
+    lesions = [
+        f", {fraction:.0%} {name} lesion"
+        for _, made in json.loads(result.attrs["lesions"])
+        for name, fraction in made.items()
+    ]
+    protocol = PurePath(result.attrs["protocol"]).name
+    return f"{model.capitalize()} model, protocol {protocol}{''.join(lesions)}"
 
 
 def draw_curve(
@@ -49,7 +78,7 @@ def draw_curve(
     mean: xr.DataArray,
     error: xr.DataArray | None,
     colour: str,
-    label: str,
+    name: str,
     behind: bool = False,
 ) -> None:
     """One point for each trial, joined within days."""
@@ -63,7 +92,7 @@ def draw_curve(
         y,
         None if error is None else bars,
         color=colour,
-        label=label,
+        label=name,
         marker="o",
         markersize=(8 if behind else 4.5) / (2 if crowded else 1),
         linewidth=(4 if behind else 1.6) / (2 if crowded else 1),
@@ -80,11 +109,9 @@ def label_axes(ax: Axes, day: xr.DataArray, measure: str, title: str) -> None:
         ax.set_xticks([x[day.values == d].mean() for d in days], [str(d) for d in days])
     else:
         ax.xaxis.set_major_locator(MaxNLocator(integer=True))
-    ax.set_xlabel("Day (a point for each trial)" if len(days) > 1 else "Trial", fontsize=TEXT_SIZE)
-    ax.set_ylabel(measure, fontsize=TEXT_SIZE)
-    ax.set_title(title, fontsize=TEXT_SIZE + 2, parse_math=False)
-    ax.set_ylim(0, 1.15 * ax.get_ylim()[1])  # room for the legend
-    ax.tick_params(labelsize=TEXT_SIZE)
+    label(ax, "Day (a point for each trial)" if len(days) > 1 else "Trial", measure, title)
+    legend_rows = -(-len(ax.get_legend_handles_labels()[0]) // 3)
+    ax.set_ylim(0, (1.05 + 0.1 * legend_rows) * ax.get_ylim()[1])
     ax.spines["top"].set_visible(False)
     ax.grid(axis="y", color="0.92")
     ax.set_axisbelow(True)

@@ -15,7 +15,7 @@ from neuroac.step import link, run_in
 # each is the next to fire with the softmax probability (eq. 9 of the paper).
 ACTION_CELL = """
 ddrive/dt = -drive / action_tau : 1
-dinhibition/dt = -inhibition / recovery : 1
+dinhibition/dt = (ended * shutdown - inhibition) / recovery : 1
 rate = (1 - ended) * exp(gain * (1 - lost) * drive + excitability - inhibition) * Hz : Hz
 east : 1 (constant)  # the direction that the cell stands for
 north : 1 (constant)
@@ -72,6 +72,7 @@ def action_cells(
             "recovery": params.choice_interval_s / time_constants * b2.second,
             "gain": params.choice_gain,
             "directions": params.action_cells,
+            "shutdown": SHUTDOWN,
             "excitability": EXCITABILITY,
             "trace_tau": params.trace_tau_s * b2.second,
             "interval": world.clock.dt,

@@ -17,6 +17,7 @@ dv/dt = (v_rest - v + hold * sustained + (1 - goal_blocked) * on_platform * writ
 dsustained/dt = -sustained / goal_tau : 1
 dheard/dt = -heard / goal_tau : metre  # the rate of X or of Y, over its gain
 written = clip(sharpness * (heard - mark), -hold, hold) : volt
+hold : volt (constant)
 mark : metre (constant)
 span : metre (constant)  # how much of the coordinate this cell's firing stands for
 axis : 1 (constant)
@@ -35,7 +36,7 @@ FADE = "trace *= exp(-interval / trace_tau)"
 COORDINATES_TO_GOAL = "heard_post += int(axis_pre == axis_post) / (cells * gain * goal_tau)"
 
 # Ours.
-HOLD = 22 * b2.mV  # enough to fire again before the current has faded
+HOLD = 22 * b2.mV  # the least: enough to fire again before the current has faded
 HELD_HZ = 35.0  # about the rate that this gives
 RANGE = 1.1  # of the marks, in pool radii on either side of the centre
 
@@ -57,7 +58,6 @@ def goal_cells(world: b2.NeuronGroup, params: SpikingParams, clock: b2.Clock) ->
             **neurons.VOLTAGES,
             "tau_m": params.membrane_tau_s * b2.second,
             "goal_tau": params.goal_tau_s * b2.second,
-            "hold": HOLD,
             "sharpness": 4 * HOLD / (gap * b2.metre),
             "peak": HELD_HZ * b2.Hz,
             "trace_tau": params.trace_tau_s * b2.second,
@@ -67,6 +67,7 @@ def goal_cells(world: b2.NeuronGroup, params: SpikingParams, clock: b2.Clock) ->
         name="goal",
     )
     cells.v = neurons.VOLTAGES["v_rest"]
+    cells.hold = HOLD * (1 + neurons.TONIC_SPREAD * neurons.phases(len(cells)))
     cells.axis = np.repeat([0, 1], params.goal_cells)
     # The first cell is turned on by any firing at all, and so signals that there is a goal.
     cells.mark = np.tile([centre / 50, *(levels[1:] - gap / 2)], 2) * b2.metre

@@ -58,12 +58,17 @@ def population(
     )
     cells.lost, cells.frailty = lost, frailties(len(cells))
     cells.tonic = tonic_hz * b2.Hz
-    cells.phase = np.arange(len(cells)) * (np.sqrt(5) - 1) / 2 % 1
+    cells.phase = phases(len(cells))
     for line in neuron.start.replace(";", "\n").splitlines():
         variable, _, value = line.partition("#")[0].partition("=")
         if variable.strip():
             cells.state(variable.strip()).set_item(slice(None), value.strip(), namespace={})
     return cells
+
+
+def phases(count: int) -> np.ndarray:
+    """Spread evenly between 0 and 1, with neighbours far apart."""
+    return np.arange(count) * (np.sqrt(5) - 1) / 2 % 1
 
 
 def rates_around(mean_hz: float, count: int) -> np.ndarray:

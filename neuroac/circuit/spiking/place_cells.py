@@ -20,9 +20,10 @@ ON_SPIKE = "trace += 1 / (peak * trace_tau)"
 
 SENSE = f"rate = alive * peak * {GAUSSIAN}"
 
+# Being carried wipes the traces, or the platform would get credit for the next swim.
 FADE = """
 long_trace = (1 - fresh) * (long_decay * long_trace + (1 - long_decay) * trace)
-trace *= exp(-interval / trace_tau)
+trace *= (1 - fresh) * exp(-interval / trace_tau)
 """
 
 

@@ -1,0 +1,10 @@
+"""Draw every figure in this folder."""
+
+import importlib
+from pathlib import Path
+
+import common
+
+if __name__ == "__main__":
+    names = {path.stem for path in Path(__file__).parent.glob("*.py")} - {"all_figures", "common"}
+    common.main(*(importlib.import_module(name) for name in sorted(names)))

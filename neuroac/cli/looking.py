@@ -1,0 +1,109 @@
+"""The commands that look into a saved result."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from neuroac.cli.options import Overwrite, parse_numbers
+from neuroac.files import free_name
+
+commands = typer.Typer()
+
+Result = Annotated[Path, Argument(help="A file saved by `neuroac run`.")]
+Rat = Annotated[int | None, Option(help="Which rat, from 0.", show_default="the first")]
+Trials = Annotated[str | None, Option("--trial", help="Which trials, from 1: 22 or 1-4,22.")]
+
+VIEW_NAMES = """learning, paths, occupancy, fields, rate-map, activity, dopamine, value,
+value-surface, actions, weights, weights-over-time, synapse, coordinates, gradients, goal,
+circuit"""
+
+
+@commands.command()
+def plot(
+    words: Annotated[
+        list[str],
+        Argument(
+            metavar="RESULT... [VIEW]",
+            help=f"Results to overlay, or one result and a view: {' '.join(VIEW_NAMES.split())}.",
+        ),
+    ],
+    rat: Rat = None,
+    trials: Trials = None,
+    population: Annotated[
+        str | None, Option(help="For rate-map, weights and synapse: critic, actions and so on.")
+    ] = None,
+    cell: Annotated[int | None, Option(help="Which cell of that population, from 0.")] = None,
+    source: Annotated[int | None, Option(help="For synapse: the presynaptic place cell.")] = None,
+    out: Annotated[
+        Path | None, Option(help="A .png, .pdf or .svg file.", show_default="RESULT-VIEW.png")
+    ] = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Draw a view of any rat, or with no view named, an overview sheet."""
+    from neuroac import views
+    from neuroac.experiments.results import load
+
+    last = Path(words[-1])
+    view_named = len(words) > 1 and not last.suffix and not last.is_file()
+    files = words[:-1] if view_named else words
+    view = words[-1] if view_named else "overview" if len(files) == 1 else "learning"
+    results = {str(Path(file).with_suffix("")): load(file) for file in files}
+    given = {"population": population, "cell": cell, "source": source}
+    out = out or _default_name(f"{Path(files[0]).stem}-{Path(view).name}.png", overwrite)
+    views.plot(
+        results if len(files) > 1 else next(iter(results.values())),
+        view,
+        rat=rat,
+        trials=parse_numbers("--trial", trials),
+        out=out,
+        overwrite=overwrite,
+        **{name: value for name, value in given.items() if value is not None},
+    )
+    print(f"Saved {out}")
+
+
+@commands.command()
+def movie(
+    result: Result,
+    rat: Rat = None,
+    trial: Annotated[int | None, Option(help="From 1.", show_default="the last")] = None,
+    speed: Annotated[
+        float | None, Option(help="Times real time.", show_default="1, or to last 20 s")
+    ] = None,
+    out: Annotated[
+        Path | None, Option(help="A .gif or .mp4 file.", show_default="RESULT.gif")
+    ] = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Film a trial: the pool, the place cells and dopamine side by side."""
+    from neuroac import views
+    from neuroac.experiments.results import load
+
+    out = out or _default_name(f"{result.stem}.gif", overwrite)
+    views.movie(load(result), out, rat=rat, trial=trial, speed=speed, overwrite=overwrite)
+    print(f"Saved {out}")
+
+
+@commands.command()
+def export(
+    result: Result,
+    out: Annotated[Path, Option(help="A .csv file of all trials, or a .nwb file of one rat.")],
+    rat: Annotated[
+        int | None, Option(help="From 0.", show_default="all; for NWB the first")
+    ] = None,
+    trials: Trials = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Write a tidy table, or one rat's cells and synapses as NWB."""
+    from neuroac import exports
+    from neuroac.experiments.results import load
+
+    chosen = parse_numbers("--trial", trials)
+    exports.export(load(result), out, rat=rat, trials=chosen, overwrite=overwrite)
+    print(f"Saved {out}")
+
+
+def _default_name(name: str, overwrite: bool) -> Path:
+    return Path(name) if overwrite else free_name(Path(name))

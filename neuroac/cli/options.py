@@ -1,0 +1,34 @@
+"""Options that several commands share, and the small languages of their values."""
+
+import re
+from typing import Annotated
+
+from typer import Option
+
+from neuroac.errors import InputError
+
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace existing files.")]
+MOST_NUMBERS = 1_000_000
+
+
+def parse_pairs(option: str, pairs: list[str] | None, example: str) -> dict[str, str]:
+    parsed = {}
+    for pair in pairs or []:
+        name, equals, value = pair.partition("=")
+        if not equals or not value.strip():
+            raise InputError(f"{option} {pair} has no value. Write it as in {option} {example}.")
+        parsed[name.strip()] = value.strip()
+    return parsed
+
+
+def parse_numbers(option: str, text: str | None) -> list[int] | None:
+    if text is None:
+        return None
+    numbers: list[int] = []
+    for part in text.split(","):
+        match = re.fullmatch(r"\s*(\d{1,12})\s*(?:-\s*(\d{1,12})\s*)?", part)
+        span = range(int(match[1]), int(match[2] or match[1]) + 1) if match else range(0)
+        if not 0 < len(span) <= MOST_NUMBERS:
+            raise InputError(f"{option} cannot be {text}. Write numbers and ranges, as in 1-4,22.")
+        numbers += span
+    return numbers

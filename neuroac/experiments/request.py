@@ -1,0 +1,193 @@
+"""What to record: checked, sized, and compared with what has been recorded already."""
+
+import json
+import math
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from neuroac.circuit.fields import field_centres
+from neuroac.errors import InputError, unknown
+from neuroac.experiments.experiment import Experiment
+from neuroac.experiments.signals import (
+    CELLS,
+    Signal,
+    signals,
+    sizes,
+    spikes_per_second,
+)
+from neuroac.params import Range
+
+POPULATIONS = (*CELLS, "weights", "traces")
+SLOW = ("weights", "traces")
+MOST_BYTES = 2 * 10**9
+EXAMPLE_BYTES, EXAMPLE_TRIALS = 10**8, 40
+
+
+@dataclass(frozen=True, kw_only=True)
+class Record:
+    """What to keep of some rats' brains. Their paths are always kept with it.
+
+    trials: from 1; by default all.
+    populations: some of `POPULATIONS`; by default all that the model has.
+    interval_s: between samples of activity; by default every step of the pool. Spikes are all kept.
+    weight_interval_s: between samples of all weights and traces, which are also taken at each end
+        of a trial; `math.inf` for only those.
+    synapses_from: place cells whose synapses are sampled as often as activity is.
+    """
+
+    rats: Sequence[int] = (0,)
+    trials: Sequence[int] | None = None
+    populations: Sequence[str] | None = None
+    interval_s: float | None = None
+    weight_interval_s: float = 1.0
+    synapses_from: Sequence[int] = ()
+
+
+@dataclass(frozen=True)
+class Request:
+    """A `Record` that fits its experiment, with nothing left open."""
+
+    rats: tuple[int, ...]
+    trials: tuple[int, ...]
+    populations: tuple[str, ...]
+    interval_s: float
+    weight_interval_s: float
+    synapses_from: tuple[int, ...]
+
+    @classmethod
+    def of(cls, record: Record, experiment: Experiment, rats: Collection[int]) -> "Request":
+        trials, step = range(1, experiment.protocol.trials + 1), experiment.params.stroke_s
+        possible = [x for x in POPULATIONS if experiment.has(x)]
+        asked = possible if record.populations is None else _several(record.populations)
+        for name in asked:
+            if name in POPULATIONS and name not in possible:
+                raise InputError(f"The actor-critic has no {name} cells.")
+            if name not in possible:
+                raise unknown("population", name, possible)
+        wanted = trials if record.trials is None else record.trials
+        request = cls(
+            existing("rat", record.rats, rats),
+            existing("trial", wanted, trials),
+            tuple(name for name in possible if name in asked),
+            _whole_steps(
+                "interval_s", step if record.interval_s is None else record.interval_s, step
+            ),
+            _whole_steps("weight_interval_s", record.weight_interval_s, step, exactly=False),
+            existing("place cell", record.synapses_from, range(experiment.params.place_cells)),
+        )
+        if not request.rats or not request.trials:
+            raise InputError("A recording needs at least one rat and one trial.")
+        return request
+
+    def signals(self, experiment: Experiment) -> tuple[list[Signal], list[Signal]]:
+        """Those sampled at `interval_s`, and those at `weight_interval_s`."""
+        every, lengths = signals(experiment), sizes(experiment)
+        wanted = [x for x in every if x.population in (*self.populations, "path")]
+        fast = [x for x in wanted if x.population not in SLOW]
+        for x in every:
+            if self.synapses_from and x.dims[:1] == ("place_cell",):
+                each = math.prod(lengths[dim] for dim in x.dims[1:])
+                fast.append(x.of_synapses_from(tuple(self.synapses_from), each))
+        return fast, [x for x in wanted if x.population in SLOW]
+
+    def size(self, experiment: Experiment, swims_s: np.ndarray | None = None) -> float:
+        """Bytes, given each trial's swimming time, or else if every trial runs to its limit."""
+        plan, pauses = experiment.plan, experiment.params.pauses
+        swims_s = plan.stroke_limit * plan.stroke_s if swims_s is None else swims_s
+        extra = (2 + pauses.resting + pauses.on_platform) * plan.stroke_s
+        seconds = float((swims_s[np.array(self.trials) - 1] + extra).sum())
+        lengths = sizes(experiment) | {"synapse_cell": len(self.synapses_from)}
+        itemsize = np.dtype(experiment.precision).itemsize
+        fast, slow = (
+            itemsize * sum(math.prod(lengths[dim] for dim in x.dims) for x in group)
+            for group in self.signals(experiment)
+        )
+        spikes = sum(n for x, n in spikes_per_second(experiment).items() if x in self.populations)
+        snapshots = seconds / self.weight_interval_s + 2 * len(self.trials)
+        each = (fast + 24) * seconds / self.interval_s + slow * snapshots + 12 * spikes * seconds
+        return len(self.rats) * each
+
+    def covers(self, other: "Request") -> bool:
+        """Whether a recording made for this holds just what `other` asks for, among more."""
+        slow = any(name in SLOW for name in other.populations)
+        return (
+            all(
+                set(getattr(other, name)) <= set(getattr(self, name))
+                for name in ("rats", "trials", "populations", "synapses_from")
+            )
+            and self.interval_s == other.interval_s
+            and (not slow or self.weight_interval_s == other.weight_interval_s)
+        )
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self))
+
+    @classmethod
+    def from_json(cls, text: str) -> "Request":
+        given = json.loads(text).items()
+        fields: dict[str, Any] = {k: tuple(x) if isinstance(x, list) else x for k, x in given}
+        return cls(**fields)
+
+
+def require_room(size: float) -> None:
+    if size > MOST_BYTES:
+        raise InputError(
+            f"That recording could take {size / 1e9:,.1f} GB, and the limit is "
+            f"{MOST_BYTES / 1e9:g} GB. Ask for fewer rats, trials or populations, or for longer "
+            "intervals between samples."
+        )
+
+
+def example_requests(experiment: Experiment, rat: int) -> list[Request]:
+    """What the views need of one rat, or as much of it as stays small."""
+    last = experiment.protocol.trials
+    course = Record(
+        rats=[rat],
+        trials=range(max(1, last - EXAMPLE_TRIALS + 1), last + 1),
+        populations=["dopamine", "weights"],
+        weight_interval_s=math.inf,
+    )
+    close_up = Record(
+        rats=[rat],
+        trials=[last],
+        populations=[name for name in CELLS if experiment.has(name)],
+        synapses_from=[cell_at_platform(experiment, rat, last)],
+    )
+    kept = []
+    for options in ([course, replace(course, trials=[last])], [close_up]):
+        requests = (Request.of(record, experiment, [rat]) for record in options)
+        kept += [x for x in requests if x.size(experiment) <= EXAMPLE_BYTES][:1]
+    return kept
+
+
+def cell_at_platform(experiment: Experiment, rat: int, trial: int) -> int:
+    table, centres = experiment.table(rat), field_centres(experiment.params, experiment.parts)
+    platform = table["platform_x"][trial - 1], table["platform_y"][trial - 1]
+    return int(np.hypot(*(centres - platform).T).argmin())
+
+
+def existing(kind: str, asked: Iterable[int] | int, there: Collection[int]) -> tuple[int, ...]:
+    """The numbers asked for, in order, if there is a rat, trial or cell for each."""
+    numbers, known = set(), there if isinstance(there, range) else set(there)
+    for number in _several(asked):
+        if not isinstance(number, int | np.integer) or int(number) not in known:
+            span = f"{min(there)} to {max(there)}" if len(there) > 1 else f"only {min(there)}"
+            raise InputError(f"There is no {kind} {number}. There is {kind} {span}.")
+        numbers.add(int(number))
+    return tuple(sorted(numbers))
+
+
+def _several(given: object) -> Iterable[Any]:
+    return given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+
+
+def _whole_steps(name: str, seconds: float, step: float, exactly: bool = True) -> float:
+    if not exactly and seconds == math.inf:
+        return seconds
+    steps = Range(1e-9, 1e9).check(name, seconds) / step
+    if exactly and (steps < 0.5 or abs(steps - round(steps)) > 1e-6):
+        raise InputError(f"{name}={seconds:g} must be a whole number of steps of {step:g} s.")
+    return max(1, round(steps)) * step

@@ -1,0 +1,53 @@
+"""Results in other people's formats."""
+
+import math
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import xarray as xr
+
+from neuroac.errors import InputError
+from neuroac.experiments.replay import replay
+from neuroac.experiments.request import existing
+from neuroac.files import check_writable, write_whole
+
+
+def export(
+    result: xr.Dataset,
+    out: str | os.PathLike[str],
+    *,
+    rat: int | None = None,
+    trials: Sequence[int] | None = None,
+    overwrite: bool = False,
+) -> None:
+    """Write a .csv table with a row for each rat and trial, or one rat's recording as .nwb."""
+    path, rats = Path(out).expanduser(), np.atleast_1d(result.rat).tolist()
+    if path.suffix.lower() not in (".csv", ".nwb"):
+        raise InputError(f"{path} must end in .csv, for a table, or .nwb, for one rat's cells.")
+    check_writable(path, overwrite)
+    if path.suffix.lower() == ".csv":
+        if rat is not None:
+            result = result.sel(rat=list(existing("rat", rat, rats)))
+        if trials is not None:
+            result = result.sel(trial=list(existing("trial", trials, result.trial.values.tolist())))
+        write_whole(path, _table(result).encode(), overwrite)
+        return
+    try:
+        from neuroac.exports.nwb import nwb_file
+    except ModuleNotFoundError:
+        raise InputError(
+            'NWB needs an extra. In the neuroac folder, run: pip install ".[nwb]"'
+        ) from None
+    recording = replay(result, rats[0] if rat is None else rat, trials, weight_interval_s=math.inf)
+    write_whole(path, nwb_file(recording), overwrite)
+
+
+def _table(result: xr.Dataset) -> str:
+    table = result.to_dataframe().reset_index()
+    keys = ["rat", "trial", "day", "trial_of_day", "probe"]
+    units = {name: x.attrs.get("units", "1") for name, x in result.data_vars.items()}
+    names = {name: f"{name}_{unit}" for name, unit in units.items() if unit != "1"}
+    table = table[[*keys, *units]].sort_values(keys[:2]).astype({"probe": int, "found": int})
+    return table.rename(columns=names).to_csv(index=False, float_format="%.7g")

@@ -1,0 +1,135 @@
+"""A recording as a Neurodata Without Borders file, marked as simulated."""
+
+import io
+import json
+import uuid
+from datetime import UTC, datetime
+from typing import Any
+
+import h5py
+import numpy as np
+import xarray as xr
+from hdmf.backends.hdf5 import H5DataIO
+from hdmf.common import VectorData, VectorIndex
+from pynwb import NWBHDF5IO, NWBFile, TimeSeries
+from pynwb.behavior import Position, SpatialSeries
+from pynwb.file import Subject
+from pynwb.misc import Units
+
+from neuroac.experiments.signals import CELLS
+from neuroac.plots import reading
+
+UNITS = {"m": "meters", "1": "a.u.", "1/s": "1/s", "Hz": "Hz"}
+TRIAL_COLUMNS = ("latency", "path_length", "found", "platform_x", "platform_y")
+
+
+def nwb_file(recording: xr.Dataset) -> memoryview:
+    nwb = _session(recording)
+    _add_behaviour(nwb, recording)
+    if reading.is_spiking(recording):
+        nwb.units = _units(recording)
+    modules = {
+        "time": nwb.create_processing_module("activity", "Simulated activity, with dopamine."),
+        "weight_time": nwb.create_processing_module("synapses", "Simulated weights and traces."),
+    }
+    for name, signal in recording.data_vars.items():
+        if signal.dims[0] in modules and name not in ("x", "y", "swimming"):
+            about = f"Simulated: {signal.long_name}, over ({', '.join(map(str, signal.dims))})."
+            series = TimeSeries(
+                name="dopamine" if name == "delta" else str(name),
+                data=_packed(signal.values.astype(np.result_type(signal.dtype, np.float32))),
+                unit=UNITS[signal.units],
+                description=about,
+                **_timing(recording[signal.dims[0]].values),
+            )
+            modules[str(signal.dims[0])].add(series)
+    file = io.BytesIO()
+    with h5py.File(file, "w") as hdf5, NWBHDF5IO(file=hdf5, mode="w") as writer:
+        writer.write(nwb)
+    return file.getbuffer()
+
+
+def _session(recording: xr.Dataset) -> NWBFile:
+    attrs, rat = recording.attrs, recording.rat.item()
+    model = f"{attrs['neurons']} {attrs['model']} model"
+    return NWBFile(
+        session_description=f"SIMULATED: a water-maze experiment on the {model}, by neuroac.",
+        identifier=str(uuid.uuid4()),
+        session_start_time=datetime.now(UTC),
+        experiment_description="Simulated after Foster, Morris & Dayan (2000), with no animal.",
+        keywords=["simulated", "water maze", "actor-critic", "dopamine"],
+        protocol=attrs["protocol_toml"],
+        notes=json.dumps(attrs, default=int),
+        subject=Subject(
+            subject_id=f"simulated-{attrs['seed']}-{rat}",
+            description=f"Simulated rat {rat} of the {model}. Species and age are nominal.",
+            species="Rattus norvegicus",
+            sex="U",
+            age="P0D/",
+        ),
+    )
+
+
+def _add_behaviour(nwb: NWBFile, recording: xr.Dataset) -> None:
+    path = SpatialSeries(
+        name="position",
+        description="Simulated position, east and north.",
+        data=_packed(np.column_stack([recording.x, recording.y])),
+        reference_frame="(0, 0) is the centre of the pool.",
+        unit="meters",
+        **_timing(recording.time.values),
+    )
+    behaviour = nwb.create_processing_module("behavior", "Simulated behaviour.")
+    behaviour.add(Position(spatial_series=path))
+    columns = {name: recording[name] for name in (*TRIAL_COLUMNS, "day", "probe")}
+    for name, column in columns.items():
+        units = f" ({column.units})" if "units" in column.attrs else ""
+        nwb.add_trial_column(name, column.attrs.get("long_name", name) + units)
+    for k, start in enumerate(recording.released.values):
+        nwb.add_trial(
+            id=int(recording.trial[k]),
+            start_time=start,
+            stop_time=start + recording.latency.values[k],
+            **{name: column.values[k] for name, column in columns.items()},
+        )
+
+
+def _units(recording: xr.Dataset) -> Units:
+    """The table is built whole, since adding millions of spikes unit by unit is slow."""
+    populations = [name for name in CELLS if f"{name}_spike_time" in recording]
+    sizes = [reading.cell_count(recording, name) for name in populations]
+    times, counts = [], []
+    for name, size in zip(populations, sizes, strict=True):
+        when, cells = reading.spikes(recording, name)
+        times.append(when[np.argsort(cells, kind="stable")])
+        counts.append(np.bincount(cells, minlength=size))
+    spikes = VectorData("spike_times", "Simulated spike times (s).", _packed(np.concatenate(times)))
+    no_field = np.full(sum(sizes[1:]), np.nan)
+    columns = [
+        spikes,
+        VectorIndex("spike_times_index", np.cumsum(np.concatenate(counts)), spikes),
+        VectorData("population", "The cell's population.", np.repeat(populations, sizes).tolist()),
+        VectorData("cell", "Its number there.", np.concatenate([np.arange(n) for n in sizes])),
+        *(
+            VectorData(name, "Centre of a place field (m).", np.append(recording[name], no_field))
+            for name in ("field_x", "field_y")
+        ),
+    ]
+    return Units(
+        name="units",
+        description="Simulated neurons.",
+        id=np.arange(sum(sizes)),
+        columns=columns,
+        resolution=reading.constant(recording, "step_s"),
+    )
+
+
+def _timing(times: np.ndarray) -> dict[str, Any]:
+    steps = np.diff(times)
+    if len(steps) and np.ptp(steps) < 1e-7:
+        return {"starting_time": float(times[0]), "rate": round(1 / steps.mean(), 6)}
+    return {"timestamps": times}
+
+
+def _packed(values: np.ndarray) -> Any:
+    return H5DataIO(values, compression="gzip", compression_opts=1) if values.size else values

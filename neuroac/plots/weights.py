@@ -1,0 +1,139 @@
+"""Synaptic weights: over the pool, over time, and one synapse at work."""
+
+import numpy as np
+import xarray as xr
+from matplotlib.axes import Axes
+from matplotlib.collections import EllipseCollection
+from matplotlib.ticker import MaxNLocator
+
+from neuroac.errors import InputError, unknown
+from neuroac.plots import pool, reading
+from neuroac.plots.style import (
+    GREEN,
+    SQUARE,
+    about_zero,
+    axes,
+    colour_bar,
+    label,
+    name_panel,
+    stack,
+    styled,
+)
+from neuroac.plots.timeline import Timeline
+
+PREFIXES = {"critic": "critic", "actions": "actor", "coordinates": "coordinate"}
+
+
+def _prefix(population: str) -> str:
+    if population not in PREFIXES:
+        raise unknown("population with learning synapses", population, PREFIXES)
+    return PREFIXES[population]
+
+
+def _onto(weights: xr.DataArray, population: str, cell: int) -> tuple[np.ndarray, str, str]:
+    """The weights onto one cell, its name, and their label."""
+    reading.require_cell(population, cell, weights.shape[-1])
+    name = f"{population.rstrip('s')} cell {cell}"
+    return weights.values[..., cell], name, "Weight (m)" if weights.units == "m" else "Weight"
+
+
+@styled
+def weight_map(
+    recording: xr.Dataset, ax: Axes | None = None, population: str = "critic", cell: int = 0
+) -> Axes:
+    """Each place cell's weight onto one cell, drawn at the centre of its field."""
+    weights = reading.weights(recording, f"{_prefix(population)}_w")
+    ax, (values, name, meaning) = axes(ax, SQUARE), _onto(weights, population, cell)
+    pool.draw_pool(ax, recording, f"Onto {name}: {reading.which(recording)}")
+    size, colours = 1.65 * pool.radius(recording) / np.sqrt(len(values)), about_zero(values)
+    centres = np.column_stack([recording.field_x, recording.field_y])
+    dots = EllipseCollection(
+        size, size, 0, units="xy", offsets=centres, offset_transform=ax.transData, array=values
+    )
+    dots.set(cmap=colours["cmap"], clim=(colours["vmin"], colours["vmax"]))
+    dots.set(edgecolor="0.75", linewidth=0.3 if len(values) < 3000 else 0)
+    ax.add_collection(dots, autolim=False)
+    colour_bar(ax, dots, meaning)
+    return ax
+
+
+@styled
+def weights_over_time(
+    recording: xr.Dataset, ax: Axes | None = None, population: str = "critic", cell: int = 0
+) -> Axes:
+    """All weights onto one cell, with the place cells nearest the last platform at the bottom."""
+    weights = reading.need(recording, f"{_prefix(population)}_w", "weights")
+    ax, (values, name, meaning) = axes(ax), _onto(weights, population, cell)
+    last, times = recording.isel(trial=-1), recording.weight_time.values
+    order = np.argsort(
+        np.hypot(last.field_x - last.platform_x, last.field_y - last.platform_y).data
+    )
+    if recording.sizes["trial"] > 1:
+        x, across = recording.trial.values, "Trial (at its end)"
+        values = values[np.searchsorted(times, recording.until.values - 1e-9)]
+        ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    else:
+        x, across = times - times[0], "Time since release (s)"
+    rows = np.arange(len(order))
+    image = ax.pcolormesh(x, rows, values.T[order], rasterized=True, **about_zero(values))
+    colour_bar(ax, image, meaning, 0.025)
+    title = f"Weights onto {name} of rat {recording.rat.item()}"
+    label(ax, across, "Place cells, by distance from the platform", title)
+    return ax
+
+
+@styled
+def one_synapse(
+    recording: xr.Dataset,
+    ax: Axes | None = None,
+    population: str = "actions",
+    cell: int | None = None,
+) -> Axes:
+    """The factors of learning at a synapse from the first of the recording's `synapses_from`.
+
+    By default it is the one, onto this population, whose weight changed most.
+    """
+    if "synapse_cell" not in recording.dims:
+        raise InputError("This figure needs a recording made with synapses_from=[a place cell].")
+    own, prefix = recording.isel(synapse_cell=0), _prefix(population)
+    if population == "coordinates":
+        reading.need(recording, "coordinate", population)
+    weights, source = own[f"synapse_{prefix}_w"], own.synapse_cell.item()
+    cell = int(np.ptp(weights.values, axis=0).argmax()) if cell is None else cell
+    values, name, meaning = _onto(weights, population, cell)
+    ax, time = axes(ax, (11, 7)), Timeline(recording)
+    title = f"Place cell {source} to {name}: {reading.which(recording, True)}"
+    panels = stack(ax, [1, 1, 1.2, 1.2, 1.4], title, time.label)
+    pre, post, trace, dopamine, weight = panels
+    if reading.is_spiking(recording):
+        for panel, side, which in ((pre, "place", source), (post, population, cell)):
+            times, cells = reading.spikes(recording, side)
+            time.raster(panel, times[cells == which], 0 * cells[cells == which], 1)
+    else:
+        time.line(pre, own.synapse_place_rate, color="black")
+        time.line(post, _postsynaptic(own, population, cell), color="black", drawstyle="steps-post")
+    time.line(trace, _eligibility(own, population, cell))
+    time.dopamine(dopamine)
+    time.line(weight, values, color=GREEN, linewidth=2)
+    weight.ticklabel_format(axis="y", useOffset=False)
+    for panel, text in ((pre, "Pre"), (post, "Post"), (trace, "Eligibility"), (weight, meaning)):
+        name_panel(panel, text)
+    time.mark_trials(panels)
+    return ax
+
+
+def _postsynaptic(recording: xr.Dataset, population: str, cell: int) -> np.ndarray:
+    name = {"critic": "value", "actions": "action_chosen", "coordinates": "coordinate"}[population]
+    values = reading.need(recording, name, population).values
+    return values.reshape(len(values), -1)[:, cell]
+
+
+def _eligibility(own: xr.Dataset, population: str, cell: int) -> np.ndarray:
+    prefix = PREFIXES[population]
+    for name in (f"{prefix}_tag", f"{prefix}_trace", "place_trace"):
+        if f"synapse_{name}" in own:
+            values = own[f"synapse_{name}"].values
+            return values[:, cell] if values.ndim > 1 else values
+    # The paper's actor and critic keep no trace: they are eligible for one step.
+    credit = _postsynaptic(own, population, cell) if population == "actions" else 1
+    return np.append(0, (own.synapse_place_rate.values * credit)[:-1])
