@@ -15,9 +15,10 @@ test: $(VENV)/installed-dev
 
 figures: $(VENV)/installed
 	$(BIN)/python analysis/all_figures.py --out docs/figures --overwrite
+	$(BIN)/python docs/make_gallery.py
 
-benchmark: $(VENV)/installed
-	$(BIN)/python benchmarks/speed.py
+benchmark: $(VENV)/installed-dev
+	for script in speed spiking looking lessons; do $(BIN)/python benchmarks/$$script.py || exit 1; done
 
 $(VENV)/installed: setup.cfg pyproject.toml
 	$(PYTHON) -m venv $(VENV)

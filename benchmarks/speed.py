@@ -21,9 +21,10 @@ def fused(model, rats, jobs=1, **options):
     return float(result.latency.sum()) / seconds
 
 
-def one_core(model, rounds, loop):
-    fused(model, 1)  # built now, before Brian2's device is switched
-    on_cpp = Experiment.of("dmp", model, engine="cpp", precision="float32")
+def one_core(model, rounds, loop, rats, neurons="rate"):
+    """`loop` runs a hand-written loop, and returns its seconds of swimming per second."""
+    fused(model, 1, neurons=neurons)  # built now, before Brian2's device is switched
+    on_cpp = Experiment.of("dmp", model, engine="cpp", precision="float32", neurons=neurons)
     with stock.prepared(on_cpp) as (network, swim):
 
         def cpp():
@@ -31,14 +32,12 @@ def one_core(model, rounds, loop):
             swum = network["trials"].strokes_taken[:].sum() * on_cpp.plan.stroke_s
             return swum / b2.get_device()._last_run_time  # the run alone: no start-up, no files
 
-        contenders = {"fused": lambda: fused(model, 100), "cpp_standalone": cpp}
-        if loop:
-            contenders["hand-written"] = lambda: (
-                0.1 * loop.simulate("dmp", model == "combined", 100)[1]
-            )
-        speeds = interleave(contenders, rounds, model)
+        contenders = {"fused": lambda: fused(model, rats, neurons=neurons), "cpp_standalone": cpp}
+        speeds = interleave(contenders | ({"hand-written": loop} if loop else {}), rounds, model)
     for name, values in speeds.items():
-        row(f"{model}, one core, {name}", f"{10 * statistics.median(values):,.0f} steps/s")
+        speed = statistics.median(values)
+        steps = speed / on_cpp.params.step_s
+        row(f"{model}, one core, {name}", f"{steps:,.0f} steps/s, {speed:,.0f} times real time")
     for name in list(speeds)[1:]:
         row(f"{model}, fused against {name}", ratio(speeds["fused"], speeds[name]))
 
@@ -52,7 +51,6 @@ def scaling(rounds):
         "100 place cells": {"rats": 300, "params": {"place_cells": 100}},
         "5,000 place cells": {"rats": 30, "params": {"place_cells": 5000}},
     }
-    speeds = {}
     for name in list(cases)[1:]:
         pair = {key: lambda key=key: fused("combined", **cases[key]) for key in ("one core", name)}
         speeds = interleave(pair, 1 if name == "3,000 rats" else rounds, name)
@@ -74,8 +72,10 @@ if __name__ == "__main__":
     parser.add_argument("--rounds", type=int, default=7)
     parser.add_argument("--loops", help="a folder with a hand-written rate_loop.py to race")
     arguments = parser.parse_args()
+    loop = hand_written(arguments.loops, "rate_loop")
     for model in ("actor-critic", "combined"):
-        one_core(model, arguments.rounds, hand_written(arguments.loops, "rate_loop"))
+        race = loop and (lambda model=model: loop.simulate("dmp", model == "combined", 200)[1] / 10)
+        one_core(model, arguments.rounds, race, rats=200)
     scaling(arguments.rounds)
     changes()
     main_job = "run dmp --model combined --rats 1000 --seed 1 --out dmp.nc"

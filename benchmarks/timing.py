@@ -38,22 +38,22 @@ def timed(function, *arguments, **options):
     return time.perf_counter() - started, result
 
 
+# A child inherits its parent's peak memory, so the command is started from a small process.
+LAUNCHER = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run([sys.executable, "-m", "neuroac", *sys.argv[1:]], check=True, capture_output=True)
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+print(time.perf_counter() - started, peak / (2**20 if sys.platform == "darwin" else 2**10))
+"""
+
+
 def command(line, folder=None, **environment):
     """Seconds and peak megabytes of one `neuroac` command."""
     with tempfile.TemporaryDirectory() as scratch:
-        started = time.perf_counter()
-        process = subprocess.Popen(
-            [sys.executable, "-m", "neuroac", *line.split()],
-            cwd=folder or scratch,
-            env=os.environ | environment,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            raise RuntimeError(f"neuroac {line} failed")
-        kilobytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
-        return time.perf_counter() - started, kilobytes / 1024
+        launch = [sys.executable, "-c", LAUNCHER, *line.split()]
+        said = subprocess.check_output(launch, cwd=folder or scratch, env=os.environ | environment)
+    return tuple(map(float, said.split()))
 
 
 def command_rows(lines, rounds, folder=None):

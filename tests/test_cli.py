@@ -101,3 +101,24 @@ def test_ctrl_c_ends_a_long_run_cleanly(tmp_path, engine):
     assert process.returncode == 130
     assert b"Traceback" not in shown
     assert os.listdir(tmp_path) == []
+
+
+def test_record_lesion_plot_film_and_export(cli, tmp_path):
+    recording = "--record 1-2 --record-trials 3,5 --record-cells dopamine,place --record-every 0.2"
+    cli(f"run place --rats 3 --lesion dopamine=0.5 {recording} --no-example --out a.nc")
+    result = neuroac.load(tmp_path / "a.nc")
+    xr.testing.assert_identical(result, neuroac.run("place", rats=3, lesions={"dopamine": 0.5}))
+    kept = neuroac.recordings(result)
+    assert [(x.rat.item(), list(x.trial.values)) for x in kept] == [(1, [3, 5]), (2, [3, 5])]
+    assert "place_rate" in kept[0]
+    assert "value" not in kept[0]
+    neuroac.save(result, tmp_path / "b.nc")
+    for line, made in [
+        ("plot a.nc dopamine --rat 2 --trial 22", "a-dopamine.png"),
+        ("plot a.nc b.nc --out both.svg", "both.svg"),
+        ("movie a.nc --speed 200", "a.gif"),
+        ("export a.nc --out trials.csv", "trials.csv"),
+    ]:
+        assert cli(line).stdout == f"Saved {made}\n"
+        assert (tmp_path / made).stat().st_size > 1000
+    assert "as in 1-4,22" in cli("plot a.nc value --trial 9-1").stderr

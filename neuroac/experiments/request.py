@@ -153,7 +153,8 @@ def example_requests(experiment: Experiment, rat: int) -> list[Request]:
     close_up = Record(
         rats=[rat],
         trials=[last],
-        populations=[name for name in CELLS if experiment.has(name)],
+        populations=[name for name in (*CELLS, "weights") if experiment.has(name)],
+        weight_interval_s=math.inf,
         synapses_from=[cell_at_platform(experiment, rat, last)],
     )
     kept = []

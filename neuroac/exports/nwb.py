@@ -10,7 +10,7 @@ import h5py
 import numpy as np
 import xarray as xr
 from hdmf.backends.hdf5 import H5DataIO
-from hdmf.common import VectorData, VectorIndex
+from hdmf.common import DynamicTable, VectorData, VectorIndex
 from pynwb import NWBHDF5IO, NWBFile, TimeSeries
 from pynwb.behavior import Position, SpatialSeries
 from pynwb.file import Subject
@@ -28,21 +28,8 @@ def nwb_file(recording: xr.Dataset) -> memoryview:
     _add_behaviour(nwb, recording)
     if reading.is_spiking(recording):
         nwb.units = _units(recording)
-    modules = {
-        "time": nwb.create_processing_module("activity", "Simulated activity, with dopamine."),
-        "weight_time": nwb.create_processing_module("synapses", "Simulated weights and traces."),
-    }
-    for name, signal in recording.data_vars.items():
-        if signal.dims[0] in modules and name not in ("x", "y", "swimming"):
-            about = f"Simulated: {signal.long_name}, over ({', '.join(map(str, signal.dims))})."
-            series = TimeSeries(
-                name="dopamine" if name == "delta" else str(name),
-                data=_packed(signal.values.astype(np.result_type(signal.dtype, np.float32))),
-                unit=UNITS[signal.units],
-                description=about,
-                **_timing(recording[signal.dims[0]].values),
-            )
-            modules[str(signal.dims[0])].add(series)
+    _add_activity(nwb, recording)
+    _add_synapses(nwb, recording)
     file = io.BytesIO()
     with h5py.File(file, "w") as hdf5, NWBHDF5IO(file=hdf5, mode="w") as writer:
         writer.write(nwb)
@@ -94,6 +81,40 @@ def _add_behaviour(nwb: NWBFile, recording: xr.Dataset) -> None:
         )
 
 
+def _add_activity(nwb: NWBFile, recording: xr.Dataset) -> None:
+    module = nwb.create_processing_module("activity", "Simulated activity, with dopamine.")
+    for name, signal in recording.data_vars.items():
+        if signal.dims[0] == "time" and name not in ("x", "y", "swimming"):
+            series = TimeSeries(
+                name="dopamine" if name == "delta" else str(name),
+                data=_packed(signal.values.astype(np.result_type(signal.dtype, np.float32))),
+                unit=UNITS[signal.units],
+                description=_about(signal),
+                **_timing(recording.time.values),
+            )
+            module.add(series)
+
+
+def _add_synapses(nwb: NWBFile, recording: xr.Dataset) -> None:
+    """A few large snapshots, so a table and not a time series."""
+    columns = [_column("time", "When the snapshot was taken (s).", recording.weight_time.values)]
+    for name, signal in recording.data_vars.items():
+        if signal.dims[0] == "weight_time":
+            columns.append(_column(str(name), _about(signal), _packed(signal.values)))
+    about = "Simulated weights and eligibility traces at the start and end of each trial."
+    table = DynamicTable(name="weights", description=about, columns=columns)
+    nwb.create_processing_module("synapses", about).add(table)
+
+
+def _about(signal: xr.DataArray) -> str:
+    over = ", ".join(map(str, signal.dims))
+    return f"Simulated: {signal.long_name} ({UNITS[signal.units]}), over ({over})."
+
+
+def _column(name: str, description: str, data: Any) -> VectorData:
+    return VectorData(name=name, description=description, data=data)
+
+
 def _units(recording: xr.Dataset) -> Units:
     """The table is built whole, since adding millions of spikes unit by unit is slow."""
     populations = [name for name in CELLS if f"{name}_spike_time" in recording]
@@ -103,15 +124,15 @@ def _units(recording: xr.Dataset) -> Units:
         when, cells = reading.spikes(recording, name)
         times.append(when[np.argsort(cells, kind="stable")])
         counts.append(np.bincount(cells, minlength=size))
-    spikes = VectorData("spike_times", "Simulated spike times (s).", _packed(np.concatenate(times)))
+    spikes = _column("spike_times", "Simulated spike times (s).", _packed(np.concatenate(times)))
     no_field = np.full(sum(sizes[1:]), np.nan)
     columns = [
         spikes,
-        VectorIndex("spike_times_index", np.cumsum(np.concatenate(counts)), spikes),
-        VectorData("population", "The cell's population.", np.repeat(populations, sizes).tolist()),
-        VectorData("cell", "Its number there.", np.concatenate([np.arange(n) for n in sizes])),
+        VectorIndex(name="spike_times_index", data=np.concatenate(counts).cumsum(), target=spikes),
+        _column("population", "The cell's population.", np.repeat(populations, sizes).tolist()),
+        _column("cell", "Its number there.", np.concatenate([np.arange(n) for n in sizes])),
         *(
-            VectorData(name, "Centre of a place field (m).", np.append(recording[name], no_field))
+            _column(name, "Centre of a place field (m).", np.append(recording[name], no_field))
             for name in ("field_x", "field_y")
         ),
     ]

@@ -24,7 +24,7 @@ def learning_curve(result: xr.Dataset, ax: Axes | None = None) -> Axes:
     if (published := curve_for(result)) is not None:
         published = published.sel(trial=result.trial)
         draw_curve(ax, published, published.errorbar, GREY, published.source, behind=True)
-    name = f"Mean ± standard error of {rats:,} rats" if rats > 1 else "One rat"
+    name = f"{rats:,} rats, mean ± s.e." if rats > 1 else "One rat"
     draw_curve(ax, *mean_and_error(result, "path_length"), BLUE, name)
     for n, x in enumerate(_positions(result.day)[result.probe.values]):
         ax.axvline(x, color=GREY, linestyle=":", label=None if n else "Probe trial")

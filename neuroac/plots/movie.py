@@ -29,7 +29,7 @@ class Movie:
         )
         (self.trail,) = water.plot([], [], color=BLUE, linewidth=1.5)
         (self.rat,) = water.plot([], [], "o", color=ORANGE, markersize=12, markeredgecolor="black")
-        self.clock = water.text(0, 0, "", transform=water.transAxes)
+        self.clock = water.text(1, 1, "", ha="right", va="top", transform=water.transAxes)
 
         pool.draw_pool(cells, recording, "Place cells, at their fields").set_zorder(0)
         top = reading.constant(recording, "place_peak_hz") if self.spikes else 1

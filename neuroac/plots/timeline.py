@@ -45,7 +45,7 @@ class Timeline:
         times = self.of(times)
         if len(times) <= MOST_MARKS:
             points = panel.get_window_extent().height * 72 / panel.figure.dpi
-            size = min(18, max(1.3, 0.9 * points / count))
+            size = min(18, max(1.3, 1.2 * points / count))
             panel.plot(times, rows, "|", color="black", markersize=size, markeredgewidth=0.7)
         else:  # more spikes than pixels
             columns, lines = 1200, min(count, 250)

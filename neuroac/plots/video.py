@@ -13,7 +13,7 @@ from PIL import Image
 
 from neuroac.errors import InputError
 from neuroac.plots.movie import PIXELS
-from neuroac.plots.style import MAGNITUDE, ORANGE
+from neuroac.plots.style import BLUE, MAGNITUDE, ORANGE
 
 FRAMES_PER_SECOND = 20
 
@@ -37,6 +37,7 @@ def _gif(frames: Iterable[np.ndarray]) -> bytes:
             # One palette for all frames is quick, and does not flicker.
             sample = picture.copy()
             sample.paste(ORANGE, (0, 0, 40, 40))
+            sample.paste(BLUE, (40, 0, 80, 40))
             shades = colormaps[MAGNITUDE](np.linspace(0, 1, PIXELS[0]), bytes=True)
             sample.paste(Image.fromarray(np.tile(shades, (20, 1, 1))), (0, 40))
             palette = sample.quantize(255, Image.Quantize.MAXCOVERAGE)

@@ -62,6 +62,7 @@ doubt = (1 - ended) * has_goal * (doubt + interval * int(gap < reach))
 """
 
 GIVES_UP = "doubt > patience"
+ON_SPIKE = "doubt = 0 * second"
 FORGET = "sustained_post = 0"
 
 
@@ -78,7 +79,7 @@ def navigator(
         1,
         NAVIGATOR_CELL,
         threshold=GIVES_UP,
-        reset="doubt = 0 * second",
+        reset=ON_SPIKE,
         method="euler",
         namespace={
             "readout": readout,

@@ -1,0 +1,28 @@
+"""Draw the gallery's own pictures into docs/figures. The others come from analysis/."""
+
+import io
+from pathlib import Path
+
+from PIL import Image
+
+import neuroac
+from neuroac.plots import style
+from neuroac.views import VIEWS
+
+FOLDER, TILE = Path(__file__).parent / "figures", (760, 600)
+TRIALS = {"paths": range(21, 25), "actions": 28, "value": 28, "value-surface": 28, "weights": 28}
+
+if __name__ == "__main__":
+    spiking = neuroac.run("dmp", neurons="spiking", rats=40, seed=1)
+    neuroac.plot(spiking, trials=22, out=FOLDER / "overview.png", overwrite=True)
+    neuroac.movie(spiking, FOLDER / "swim.gif", trial=22, overwrite=True)
+
+    rate = neuroac.run("rmw", rats=1, seed=1)
+    names = [name for name, view in VIEWS.items() if view.needs is not None]
+    sheet = Image.new("RGB", (3 * TILE[0], -(-len(names) // 3) * TILE[1]), "white")
+    for k, name in enumerate(names):
+        trials = TRIALS.get(name, None if VIEWS[name].whole_course else 7)
+        tile = Image.open(io.BytesIO(style.png(neuroac.plot(rate, name, trials=trials))))
+        tile.thumbnail((TILE[0] - 20, TILE[1] - 20))
+        sheet.paste(tile, (k % 3 * TILE[0], k // 3 * TILE[1]))
+    sheet.quantize(256).save(FOLDER / "views.png")

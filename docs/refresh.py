@@ -1,0 +1,57 @@
+"""Rewrite the parts of the docs that are taken from the code. A test checks that they are fresh.
+
+In a page, a region between `<!-- from MODULE: NAMES -->` and `<!-- end -->` holds those equations
+or statements. With `params` as the module, it holds the table of constants of the named class.
+"""
+
+import importlib
+import re
+import textwrap
+from dataclasses import fields
+from pathlib import Path
+
+from neuroac import params
+from neuroac.circuit.parts import Neuron, Rule
+
+REGION = re.compile(r"(<!-- from ([\w.]+): ([\w ]+) -->\n).*?(<!-- end -->)", re.DOTALL)
+
+
+def equations(module, names):
+    blocks = []
+    for name in names:
+        code = getattr(importlib.import_module(f"neuroac.{module}"), name)
+        if isinstance(code, Rule):
+            parts = {"": code.variables, "at each learning step": code.update}
+        elif isinstance(code, Neuron):
+            parts = {"": code.equations, "fires": code.threshold, "then": code.reset}
+            parts["at the start"] = code.start
+        else:
+            parts = {name.lower().replace("_", " "): code}
+        for title, text in parts.items():
+            if text:
+                blocks.append(f"# {title}\n" * bool(title) + textwrap.dedent(text).strip())
+    return "```text\n" + "\n\n".join(blocks) + "\n```\n"
+
+
+def constants(name):
+    kind, shared = getattr(params, name), vars(params.Params())
+    rows = ["| Name | Default | Source | Meaning | Range |", "|---|---|---|---|---|"]
+    for item in fields(kind):
+        if kind is params.Params or shared.get(item.name) != item.default:
+            about = (str(item.metadata[key]) for key in ("source", "meaning", "range"))
+            rows.append(f"| `{item.name}` | {item.default:g} | {' | '.join(about)} |")
+    return "\n".join(rows) + "\n"
+
+
+def refreshed(page):
+    def fill(region):
+        module, names = region[2], region[3].split()
+        body = constants(*names) if module == "params" else equations(module, names)
+        return region[1] + body + region[4]
+
+    return REGION.sub(fill, page)
+
+
+if __name__ == "__main__":
+    for path in Path(__file__).parent.glob("*.md"):
+        path.write_text(refreshed(path.read_text(encoding="utf-8")), encoding="utf-8")
