@@ -31,7 +31,8 @@ class Range:
         if not self.low <= number <= self.high or (kind is int and number % 1):
             what = "a whole number" if kind is int else "a number"
             unit = {"m": " (metres)", "s": " (seconds)"}.get(name.rpartition("_")[2], "")
-            raise InputError(f"{name} cannot be {value}. Use {what} from {self}{unit}.")
+            shown = str(value).strip() or "empty"
+            raise InputError(f"{name} cannot be {shown}. Use {what} from {self}{unit}.")
         return kind(number)
 
 

@@ -119,9 +119,6 @@ def _swim_on_threads(
 ) -> None:
     shared, rows, stopping = litter(experiment), iter(range(len(rats))), threading.Event()
 
-    if experiment.past:
-        Rat.of(experiment, rats[0])  # builds the earlier networks, which threads must not do
-
     def swim(row: int) -> None:
         rat = Rat.of(experiment, rats[row], shared)
 

@@ -2,6 +2,7 @@
 
 import copy
 import os
+import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,19 +35,20 @@ class Litter:
     check: DivergenceCheck
 
 
-_litters: dict[object, Litter] = {}
+_litters: dict[object, Litter] = {}  # the most recently used last
+_building = threading.Lock()  # Brian2 is not thread-safe
 
 
 def litter(experiment: Experiment) -> Litter:
     x = experiment
     key = x.model, x.params, x.parts, x.precision, x.protocol.trials
-    found = _litters.pop(key, None)
-    _litters[key] = found = found or Litter(
-        compile_network(build_network(x), x.precision), DivergenceCheck(x)
-    )
-    if len(_litters) > KEPT_LITTERS:
-        del _litters[next(iter(_litters))]
-    return found
+    with _building:
+        _litters[key] = _litters.pop(key, None) or Litter(
+            compile_network(build_network(x), x.precision), DivergenceCheck(x)
+        )
+        if len(_litters) > KEPT_LITTERS:
+            del _litters[next(iter(_litters))]
+        return _litters[key]
 
 
 class Rat:
