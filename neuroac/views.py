@@ -18,6 +18,7 @@ from neuroac.experiments.experiment import Experiment
 from neuroac.experiments.progress import counted
 from neuroac.experiments.replay import replay
 from neuroac.experiments.request import EXAMPLE_TRIALS, cell_at_platform, existing
+from neuroac.experiments.results import require_result
 from neuroac.experiments.signals import CELLS
 from neuroac.files import check_writable, write_whole
 from neuroac.params import Range
@@ -89,13 +90,14 @@ def plot(
     if not isinstance(result, xr.Dataset):
         if view != "learning":
             raise InputError("Only the learning view takes several results.")
-        plots.learning_curves(result, (figure := style.new_figure()).add_subplot())
+        figure, whole = style.new_figure(), {k: require_result(x) for k, x in result.items()}
+        plots.learning_curves(whole, figure.add_subplot())
     elif view == "overview":
-        figure = _overview(result, rat, trials)
+        figure = _overview(require_result(result), rat, trials)
     else:
         figure = style.new_figure(VIEWS[view].size)
         ax = figure.add_subplot(projection="3d" if view == "value-surface" else None)
-        _draw(view, ax, result, rat, trials, options)
+        _draw(view, ax, require_result(result), rat, trials, options)
     if path:
         write_whole(path, style.picture(figure, path.suffix[1:].lower()), overwrite)
     return figure
@@ -107,7 +109,7 @@ def _draw(
     view, options = VIEWS[name], dict(options)
     if view.needs is None:
         if rat is not None:
-            result = result.sel(rat=list(existing("rat", rat, np.atleast_1d(result.rat).tolist())))
+            result = result.sel(rat=list(existing("rat", rat, result.rat.values.tolist())))
         if trials is not None:
             result = result.sel(trial=list(existing("trial", trials, result.trial.values.tolist())))
         view.draw(result, ax)
@@ -123,7 +125,7 @@ def _draw(
     if name == "synapse":
         fetch["synapses_from"] = [options.pop("source", cell_at_platform(experiment, rat, last))]
     if name == "weights-over-time" and trials is not None and len(chosen) == 1:
-        fetch["weight_interval_s"] = max(0.1, result.latency.sel(trial=last).max().item() / 300)
+        fetch["weight_interval_s"] = max(0.1, float(result.latency.sel(rat=rat, trial=last)) / 300)
     if trials is None and view.whole_course:
         try:
             recording = replay(result, rat, chosen[-EXAMPLE_TRIALS:], **fetch)
@@ -135,7 +137,7 @@ def _draw(
 
 
 def _chosen(result: xr.Dataset, rat: int | None, trials: Trials) -> tuple[int, tuple[int, ...]]:
-    rats, there = np.atleast_1d(result.rat).tolist(), np.atleast_1d(result.trial).tolist()
+    rats, there = result.rat.values.tolist(), result.trial.values.tolist()
     (rat,) = existing("rat", rats[0] if rat is None else rat, rats)
     return rat, existing("trial", there if trials is None else trials, there)
 
@@ -167,7 +169,7 @@ def movie(
     path = Path(out).expanduser()
     video.require_format(path)
     check_writable(path, overwrite)
-    rat, trials = _chosen(result, rat, trial)
+    rat, trials = _chosen(require_result(result), rat, trial)
     recording = replay(result, rat, trials[-1], populations=["place", "dopamine"])
     seconds = recording.trial_time.values[-1]
     if speed is None:

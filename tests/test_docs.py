@@ -54,8 +54,8 @@ def test_python_examples_run(name, tmp_path, monkeypatch):
 
 LAYERS = [
     {"errors"},
-    {"params", "files", "step", "published", "engine"},
-    {"circuit", "worlds"},
+    {"params", "files", "step", "engine"},
+    {"circuit", "worlds", "published"},
     {"experiments", "plots"},
     {"views", "exports", "lessons"},
     {"cli"},

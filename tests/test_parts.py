@@ -38,3 +38,18 @@ def test_parts_that_cannot_work():
         Parts(field_centres=np.zeros((2, 50)))
     with pytest.raises(InputError, match='needs neurons="spiking"'):
         neuroac.run(parts=Parts(critic_neuron=PERFECT))
+    with pytest.raises(InputError, match="far outside the pool"):
+        neuroac.run(parts=Parts(field_centres=np.random.default_rng(0).uniform(-100, 100, (50, 2))))
+    with pytest.raises(InputError, match="never changes the weight"):
+        Rule(update="weight = delta")
+    with pytest.raises(InputError, match=r"must be a neuroac\.Rule"):
+        Parts(critic_rule="w += delta")
+
+
+@pytest.mark.parametrize(
+    ("update", "named"), [("w += dleta", "dleta"), ("w += delta * ms", "units"), ("w += (", "w +")]
+)
+def test_a_mistake_in_a_rule_is_named(update, named):
+    with pytest.raises(InputError, match="critic_rule") as error:
+        neuroac.run(parts=Parts(critic_rule=Rule(update=update)))
+    assert named in str(error.value).lower()

@@ -96,6 +96,7 @@ def test_a_file_as_windows_saves_it_and_people_type_it(tmp_path):
         (STAGE + "timeout_s = 0.01", "makes 0 steps"),
         (STAGE + "release = [0, 1.2]", "release point at .* is outside the pool"),
         (STAGE + "release = []", "not a place"),
+        (STAGE + "release = [0.35, 0.35]", "is on the platform"),
         (STAGE + "[[stage]]\ntrials = 1", "stage 2: 'platform' is missing"),
         (STAGE.replace('"NE"', "[35, 35]"), "outside the pool, whose radius is 1 m"),
         (STAGE.replace('"NE"', "[0, 0.97]"), "at most 0.95 m"),

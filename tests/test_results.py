@@ -8,7 +8,7 @@ import xarray as xr
 
 import neuroac
 from neuroac import files
-from neuroac.errors import InputError
+from neuroac.errors import InputError, ReplayError
 from neuroac.plots import learning_curve
 
 
@@ -83,3 +83,54 @@ def test_the_curve_shows_mean_and_standard_error_over_the_papers(result):
     np.testing.assert_allclose(y[~np.isnan(y)], paths.mean(axis=0))
     bars = [np.ptp(bar[:, 1]) / 2 for bar in ours.lines[2][0].get_segments() if len(bar)]
     np.testing.assert_allclose(bars, paths.std(axis=0, ddof=1) / np.sqrt(5))
+
+
+def test_a_result_that_users_have_cut_down_or_masked(result, tmp_path):
+    late, escapes = result.sel(trial=slice(21, 36)), result.where(result.found)
+    whole, part = neuroac.plot({"all": result, "late": late}, "learning").axes[0].containers
+    points = [{tuple(xy) for xy in x.lines[0].get_xydata() if xy[1] > 0} for x in (whole, part)]
+    assert len(points[1]) == 16
+    assert points[1] < points[0]
+
+    y = neuroac.plot(escapes, "learning").axes[0].containers[1].lines[0].get_ydata()
+    np.testing.assert_allclose(y[y > 0], escapes.path_length.mean("rat").dropna("trial"))
+    assert neuroac.replay(escapes, 1, [9]).latency == result.latency.sel(rat=1, trial=9)
+    neuroac.export(escapes, tmp_path / "escapes.csv")
+
+    single = result.sel(rat=2, trial=22)
+    assert "rat 2, trial 22" in neuroac.plot(single, "paths").axes[0].get_title()
+    neuroac.plot(single, "learning")
+    for broken in (
+        result[["latency"]],
+        result.mean("rat", keep_attrs=True),
+        result.drop_attrs(),
+        result.sel(rat=[]),
+        xr.concat([result, result], "rat"),
+        xr.concat([result, result], "group"),
+    ):
+        for use in (neuroac.plot, neuroac.replay, neuroac.repeat):
+            with pytest.raises(InputError, match="result"):
+                use(broken)
+
+
+def test_neither_a_recording_nor_a_repeat_stands_in_for_another_rat(result):
+    other = result.copy()
+    other["latency"] = other.latency.where(other.rat != 0, 1.0)
+    with pytest.raises(ReplayError, match="rat 0"):
+        neuroac.plot(other, "paths")
+    with pytest.raises(ReplayError, match="rat 0"):
+        neuroac.repeat(other)
+    xr.testing.assert_identical(neuroac.repeat(other, check=False), result)
+
+
+def test_a_probe_before_any_platform_has_no_quadrant(protocol_file):
+    stage = '[[stage]]\ntrials = 1\nplatform = "{}"\n'
+    result = neuroac.run(protocol_file("".join(map(stage.format, ["none", "N", "none"]))), rats=2)
+    assert list(result.quadrant_share.isnull().all("rat")) == [True, False, False]
+    np.testing.assert_array_equal(result.platform_y[0], [np.nan, 0.5, 0.5])
+    assert neuroac.replay(result, 1).sizes["trial"] == 3
+
+
+def test_the_papers_curve_belongs_to_the_papers_pool():
+    larger = neuroac.run("rmw", rats=2, params={"pool_diameter_m": 3})
+    assert len(learning_curve(larger).containers) == 1

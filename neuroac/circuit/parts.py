@@ -4,6 +4,7 @@ They are plain text and numbers, so a result file can hold them and repeat its r
 """
 
 import json
+import re
 from dataclasses import asdict, dataclass
 
 import numpy as np
@@ -43,6 +44,11 @@ class Rule:
     on_pre: str = ""
     on_post: str = ""
 
+    def __post_init__(self) -> None:
+        code = f"{self.update}\n{self.on_pre}\n{self.on_post}"
+        if not re.search(r"(^|[\n;])\s*w\s*[-+*/]?=", code):
+            raise InputError("This rule never changes the weight. Assign to w, as in w += ...")
+
 
 @dataclass(frozen=True, init=False)
 class Parts:
@@ -73,6 +79,10 @@ class Parts:
             critic_rule=critic_rule,
             actor_rule=actor_rule,
         )
+        for name, part in vars(self).items():
+            kind = {"neuron": Neuron, "rule": Rule}.get(name.rpartition("_")[2], tuple)
+            if part is not None and not isinstance(part, kind):
+                raise InputError(f"{name} must be a neuroac.{kind.__name__}, not {part!r}.")
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))
@@ -84,6 +94,15 @@ class Parts:
             if isinstance(part, dict):
                 given[name] = Neuron(**part) if name.endswith("_neuron") else Rule(**part)
         return cls(**given)
+
+    def require_fields_in_pool(self, params: Params) -> None:
+        reach = params.pool_diameter_m + 3 * params.field_width_m
+        distance = np.median(np.hypot(*np.array(self.field_centres).T))
+        if distance > reach:
+            raise InputError(
+                f"Most field_centres are far outside the pool, about {distance:.3g} m from its "
+                "centre. Give them in metres east and north of the centre."
+            )
 
     def require_rate(self) -> None:
         for name, part in vars(self).items():

@@ -1,5 +1,6 @@
 """`neuroac run`: check, simulate, save, draw and summarise."""
 
+import math
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -73,10 +74,10 @@ def table_by_day(result: "xr.Dataset") -> str:
         rats = f"{result.sizes['rat']:,} rats" if result.sizes["rat"] > 1 else "one rat"
         rows[:0] = [f"Mean escape latency (s) of {rats}", f"Day{trials}      All  Path (m)   Found"]
     for k in _first_and_last(list(probe.nonzero()[0])):
-        rows.append(
-            f"Probe on day {day[k]}, trial {nth[k]}: {mean.quadrant_share.values[k]:.0%} of the "
-            "time in the platform's quadrant (chance is 25%)"
-        )
+        share = mean.quadrant_share.values[k]
+        search = f"{share:.0%} of the time in the platform's quadrant (chance is 25%)"
+        search = "no quadrant has had the platform" if math.isnan(share) else search
+        rows.append(f"Probe on day {day[k]}, trial {nth[k]}: {search}")
     return "\n".join(rows)
 
 

@@ -4,7 +4,6 @@ import threading
 from collections.abc import Sequence
 from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
 
-import numpy as np
 import xarray as xr
 from joblib import cpu_count
 
@@ -13,8 +12,9 @@ from neuroac.errors import InputError
 from neuroac.experiments.experiment import Experiment, LesionsLike, ParamsLike, ProtocolLike
 from neuroac.experiments.progress import Tally, progress_bar
 from neuroac.experiments.rat import Rat, litter
+from neuroac.experiments.replay import require_same
 from neuroac.experiments.request import Record, Request, example_requests, require_room
-from neuroac.experiments.results import make_result
+from neuroac.experiments.results import make_result, require_result
 from neuroac.experiments.stock import swim_on_brian2
 from neuroac.params import Range
 
@@ -61,12 +61,18 @@ def run(
 
 
 def repeat(
-    result: xr.Dataset, *, jobs: int | None = None, progress: bool | None = None
+    result: xr.Dataset, *, check: bool = True, jobs: int | None = None, progress: bool | None = None
 ) -> xr.Dataset:
-    """Run a result's rats again, from nothing but what the result says about itself."""
-    return run_cohort(
-        Experiment.from_attrs(result.attrs), np.atleast_1d(result.rat).tolist(), jobs, progress
-    )
+    """Run a result's rats again, from nothing but what the result says about itself.
+
+    With `check`, a rat that does not do exactly the same again raises `ReplayError`.
+    """
+    result = require_result(result)
+    rats = result.rat.values.tolist()
+    again = run_cohort(Experiment.from_attrs(result.attrs), rats, jobs, progress)
+    if check:
+        require_same(result, again)
+    return again
 
 
 def run_cohort(

@@ -17,18 +17,22 @@ class DivergenceCheck:
         params = self.params = experiment.params
         bound = RUNAWAY * step_scale(field_centres(params, experiment.parts), params)
         self.limits = {
-            "place_to_critic": (bound * max(1, abs(params.reward)), "critic_rate"),
+            "place_to_critic": (bound * max(1, abs(params.reward)), ["critic_rate"]),
             # The actor adds up dopamine for ever, so large weights can be healthy there.
-            "place_to_actions": (1e20, "actor_rate"),
+            "place_to_actions": (1e20, ["actor_rate"]),
         }
         if experiment.model == "combined":
-            self.limits["place_to_coordinates"] = bound * params.pool_diameter_m, "coordinate_rate"
+            self.limits["place_to_coordinates"] = (
+                bound * params.pool_diameter_m,
+                ["coordinate_rate", "trace_decay"],
+            )
 
     def __call__(self, rat: int, read: Callable[[str], np.ndarray]) -> None:
-        for synapses, (limit, rate) in self.limits.items():
+        for synapses, (limit, causes) in self.limits.items():
             largest = np.abs(read(f"{synapses}.w")).max()
             if not largest <= limit:
+                lower = ", or ".join(f"{x}, now {getattr(self.params, x):g}" for x in causes)
                 raise DivergenceError(
                     f"The {synapses} weights of rat {rat} diverged (they reached {largest:.3g}), "
-                    f"so there is no result. Lower {rate}, now {getattr(self.params, rate):g}."
+                    f"so there is no result. Lower {lower}."
                 )

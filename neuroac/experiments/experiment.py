@@ -74,6 +74,7 @@ class Experiment:
         elif type(params) is not kind:
             raise InputError(f'neurons="{neurons}" needs {kind.__name__} or a dict as params.')
         if parts.field_centres:
+            parts.require_fields_in_pool(params)
             params = params.changed({"place_cells": len(parts.field_centres)})
         if neurons == "rate":
             parts.require_rate()

@@ -33,6 +33,7 @@ class Plan:
             try:
                 self._platforms.append(self._platform_sites(stage))
                 self._releases.append(self._release_sites(stage))
+                self._require_a_swim(self._platforms[-1], self._releases[-1])
                 limits += [self._stroke_limit(stage)] * (stage.days * stage.trials)
             except InputError as error:
                 raise InputError(f"In {protocol.name}: stage {number}: {error}") from None
@@ -88,6 +89,14 @@ class Plan:
         radius = self.params.pool_diameter_m / 2
         ring = radius - self.params.release_inset_m
         return _locate("release point", stage.releases, ring, radius, radius)
+
+    def _require_a_swim(self, platforms: np.ndarray, releases: np.ndarray) -> None:
+        for release in np.unique(releases):
+            if (abs(platforms - release) < self.params.platform_diameter_m / 2).any():
+                raise InputError(
+                    f"the release point at ({release.real:g}, {release.imag:g}) is on the "
+                    "platform. Move one of them, or make the platform smaller."
+                )
 
     def _stroke_limit(self, stage: Stage) -> int:
         timeout = stage.timeout_s or self.params.timeout_s

@@ -43,9 +43,10 @@ def litter(experiment: Experiment) -> Litter:
     x = experiment
     key = x.model, x.params, x.parts, x.precision, x.protocol.trials
     with _building:
-        _litters[key] = _litters.pop(key, None) or Litter(
-            compile_network(build_network(x), x.precision), DivergenceCheck(x)
-        )
+        if key not in _litters:
+            program = compile_network(build_network(x), x.precision)
+            _litters[key] = Litter(program, DivergenceCheck(x))
+        _litters[key] = _litters.pop(key)
         if len(_litters) > KEPT_LITTERS:
             del _litters[next(iter(_litters))]
         return _litters[key]

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from neuroac.errors import InputError, ReplayError
+from neuroac.errors import ReplayError
 from neuroac.experiments.experiment import Experiment
 from neuroac.experiments.rat import Rat
 from neuroac.experiments.recording import crop
 from neuroac.experiments.request import Record, Request, existing, require_room
-from neuroac.experiments.results import recordings
+from neuroac.experiments.results import recordings, require_result
 
 CHECKED = ("latency", "found", "quadrant_share")
 
@@ -25,40 +25,37 @@ def replay(
     They come from the result if it recorded them. Otherwise the rat is run again, and unless it
     behaves exactly as the result says it did, `ReplayError` is raised.
     """
-    experiment, stored = Experiment.from_attrs(result.attrs), _behaviour(result, rat)
-    trials = existing("trial", stored.trial.values if trials is None else trials, _trials(stored))
+    stored = _behaviour(result, rat)
+    experiment = Experiment.from_attrs(result.attrs)
+    trials = existing(
+        "trial", stored.trial.values if trials is None else trials, stored.trial.values.tolist()
+    )
     request = Request.of(Record(rats=[rat], trials=trials, **options), experiment, [rat])
     for recording in recordings(result):
-        if Request.from_json(recording.attrs["request"]).covers(request):
+        covers = Request.from_json(recording.attrs["request"]).covers(request)
+        if covers and not _differences(stored, recording).any():
             return crop(recording, request, experiment)
-    swims = np.zeros(experiment.protocol.trials)
-    swims[stored.trial.values - 1] = stored.latency
+    swims = experiment.plan.stroke_limit * experiment.plan.stroke_s
+    swims[stored.trial.values - 1] = np.fmin(stored.latency.values, swims[stored.trial.values - 1])
     require_room(request.size(experiment, swims))
     again = _newborn(experiment, rat)
     (recording,) = again.swim_recorded([request])
-    _require_same(again, stored)
+    require_same(stored, again.result().isel(rat=0))
     return recording
 
 
 def rat_from(result: xr.Dataset, rat: int = 0, trials: int | None = None) -> Rat:
     """A rat of a result as it was after so many trials (by default, all), to take further."""
     stored = _behaviour(result, rat)
-    last = max(_trials(stored))
+    last = max(stored.trial.values.tolist())
     (trials,) = existing("trial", last if trials is None else trials, range(last + 1))
     again = _newborn(Experiment.from_attrs(result.attrs), rat).swim(trials)
-    _require_same(again, stored)
+    require_same(stored, again.result().isel(rat=0))
     return again
 
 
-def _trials(stored: xr.Dataset) -> list[int]:
-    if not stored.trial.size:
-        raise InputError("This result has no finished trials.")
-    return stored.trial.values.tolist()
-
-
 def _behaviour(result: xr.Dataset, rat: int) -> xr.Dataset:
-    for dim in ("rat", "trial"):
-        result = result if dim in result.dims else result.expand_dims(dim)
+    result = require_result(result)
     (rat,) = existing("rat", [rat], result.rat.values.tolist())
     return result.sel(rat=rat)
 
@@ -72,13 +69,21 @@ def _newborn(experiment: Experiment, rat: int) -> Rat:
     return Rat.of(experiment, int(rat))
 
 
-def _require_same(again: Rat, stored: xr.Dataset) -> None:
-    now = again.result().isel(rat=0)
-    then, now = xr.align(stored, now)
-    differs = np.any([then[name].values != now[name].values for name in CHECKED], axis=0)
+def _differences(then: xr.Dataset, now: xr.Dataset) -> xr.DataArray:
+    """Which swims differ. What a user has masked is not held against the rat."""
+    a, b = xr.align(*(x[list(CHECKED)].reset_coords(drop=True) for x in (then, now)))
+    return ((a != b) & a.notnull()).to_dataarray().any("variable")
+
+
+def require_same(then: xr.Dataset, now: xr.Dataset) -> None:
+    """Raise `ReplayError` unless the rats did the same in two results."""
+    differs = _differences(then, now)
     if not differs.any():
         return
-    trial = then.trial.values[differs][0]
+    if "rat" in differs.dims:
+        rat = differs.any("trial").idxmax()
+        return require_same(then.sel(rat=rat), now.sel(rat=rat))
+    trial = differs.idxmax().item()
     before, after = (
         json.loads(x.attrs["versions"]) | {"on": x.attrs["machine"]} for x in (then, now)
     )
@@ -87,8 +92,8 @@ def _require_same(again: Rat, stored: xr.Dataset) -> None:
     ]
     cause = "; ".join(changes) or "another processor, or a rat or result that was changed by hand"
     raise ReplayError(
-        f"Cannot reproduce rat {again.number}: it swims trial {trial} differently from the stored "
-        f"rat ({then.latency.sel(trial=trial).item():g} s then, "
+        f"Cannot reproduce rat {then.rat.item()}: it swims trial {trial} differently than "
+        f"before ({then.latency.sel(trial=trial).item():g} s then, "
         f"{now.latency.sel(trial=trial).item():g} s now). Likely cause: {cause}. Use the rats "
-        "that the result recorded, or run the experiment again here."
+        "that the result recorded, or get new ones with neuroac.repeat(result, check=False)."
     )

@@ -38,6 +38,12 @@ def make_result(
     done = slice(strokes.shape[1])
     latency = strokes * plan.stroke_s
     share = columns["strokes_in_quadrant"] / strokes
+    # A platform at the centre has no quadrant, and probes that come before any have no platform.
+    central = (columns["platform_x"] == 0) & (columns["platform_y"] == 0)
+    share[central] = np.nan
+    places = {name: columns[name].astype(float) for name in PLACES}
+    for name in ("platform_x", "platform_y"):
+        places[name][central & np.logical_and.accumulate(plan.probe[done])] = np.nan
 
     def measure(values: np.ndarray, meaning: str, **units: str) -> tuple[object, ...]:
         return ("rat", "trial"), values, {"long_name": meaning, **units}
@@ -50,10 +56,7 @@ def make_result(
             ),
             "found": measure(columns["found"] > 0, "reached the platform in time"),
             "quadrant_share": measure(share, "share of time in the platform's quadrant", units="1"),
-            **{
-                name: measure(columns[name].astype(float), name.replace("_", " "), units="m")
-                for name in PLACES
-            },
+            **{name: measure(places[name], name.replace("_", " "), units="m") for name in PLACES},
         },
         coords={
             "rat": np.asarray(rats),
@@ -80,6 +83,30 @@ def provenance(experiment: Experiment, kind: str) -> dict[str, object]:
         "versions": _versions(),
         "machine": f"{platform.system()} {platform.machine()}",
     }
+
+
+def require_result(result: xr.Dataset) -> xr.Dataset:
+    """A result over (rat, trial), also after users have picked out a single rat or trial."""
+    needed = ("rat", "trial", "day", "probe", "latency", "path_length", "found", "quadrant_share")
+    missing = [name for name in needed if name not in result.variables]
+    if missing or "protocol_toml" not in result.attrs:
+        raise InputError(
+            f"This is not a whole neuroac result: it has lost {missing[0] if missing else 'its'}"
+            f"{'' if missing else ' attributes'}. Select rats and trials, but keep the rest."
+        )
+    if extra := set(result.dims) - {"rat", "trial"}:
+        raise InputError(f"This has a dimension that results lack: {extra.pop()}. Select from it.")
+    for dim in ("trial", "rat"):
+        result = result if dim in result.dims else result.expand_dims(dim)
+        if not result.sizes[dim] or not result.indexes[dim].is_unique:
+            raise InputError(f"A result needs at least one {dim}, and each {dim} only once.")
+    lone = [
+        x for x in ("day", "trial_of_day", "probe") if x in result.coords and not result[x].dims
+    ]
+    whole = result.assign_coords({x: ("trial", [result[x].item()]) for x in lone})
+    whole = whole.transpose("rat", "trial")
+    whole.encoding = result.encoding
+    return whole
 
 
 def save(result: xr.Dataset, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:

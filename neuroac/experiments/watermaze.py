@@ -1,15 +1,20 @@
 """A circuit in the pool, as one ordinary Brian2 network."""
 
+import gc
+import logging
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
 import brian2 as b2
 import numpy as np
+from brian2.devices.device import RuntimeDevice
 
-from neuroac.circuit.parts import Parts
+from neuroac.circuit.parts import Neuron, Parts, Rule
 from neuroac.circuit.rate import rate_circuit
 from neuroac.circuit.spiking import spiking_circuit
+from neuroac.engine.capture import Capture
+from neuroac.errors import InputError
 from neuroac.experiments.experiment import Experiment, LesionsLike, ParamsLike, ProtocolLike
 from neuroac.params import SpikingParams
 from neuroac.step import SCHEDULE
@@ -38,6 +43,28 @@ def build(
 
 
 def build_network(experiment: Experiment, rat: int = 0) -> b2.Network:
+    own = [name for name, part in vars(experiment.parts).items() if isinstance(part, Neuron | Rule)]
+    runtime = isinstance(b2.get_device(), RuntimeDevice)
+    if own and runtime and (mistake := _mistake_in_code(experiment)):
+        raise InputError(f"Brian2 cannot use your {' or '.join(own)}: {mistake}")
+    return _assemble(experiment, rat)
+
+
+def _mistake_in_code(experiment: Experiment) -> str | None:
+    """Brian2 finds most mistakes only as a run starts, so a spare network is taken that far."""
+    mistake, never_ran = None, logging.getLogger("brian2.core.base.unused_brian_object")
+    never_ran.disabled = True  # or each part of a failed network would bring a warning
+    try:
+        Capture(_assemble(experiment, 0), {})
+    except Exception as error:
+        mistake = str(error.__cause__ if isinstance(error, b2.BrianObjectException) else error)
+    if mistake:
+        gc.collect()
+    never_ran.disabled = False
+    return mistake
+
+
+def _assemble(experiment: Experiment, rat: int) -> b2.Network:
     params = experiment.params
     # Under the default target, merely connecting synapses would start a C++ compiler.
     with preferences({"codegen.target": "numpy"}):

@@ -5,12 +5,12 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
 import xarray as xr
 
 from neuroac.errors import InputError
 from neuroac.experiments.replay import replay
 from neuroac.experiments.request import existing
+from neuroac.experiments.results import require_result
 from neuroac.files import check_writable, write_whole
 
 
@@ -23,7 +23,8 @@ def export(
     overwrite: bool = False,
 ) -> None:
     """Write a .csv table with a row for each rat and trial, or one rat's recording as .nwb."""
-    path, rats = Path(out).expanduser(), np.atleast_1d(result.rat).tolist()
+    path, result = Path(out).expanduser(), require_result(result)
+    rats = result.rat.values.tolist()
     if path.suffix.lower() not in (".csv", ".nwb"):
         raise InputError(f"{path} must end in .csv, for a table, or .nwb, for one rat's cells.")
     check_writable(path, overwrite)
@@ -49,5 +50,5 @@ def _table(result: xr.Dataset) -> str:
     keys = ["rat", "trial", "day", "trial_of_day", "probe"]
     units = {name: x.attrs.get("units", "1") for name, x in result.data_vars.items()}
     names = {name: f"{name}_{unit}" for name, unit in units.items() if unit != "1"}
-    table = table[[*keys, *units]].sort_values(keys[:2]).astype({"probe": int, "found": int})
+    table = table[[*keys, *units]].sort_values(keys[:2]).astype({"probe": int, "found": "Int8"})
     return table.rename(columns=names).to_csv(index=False, float_format="%.7g")

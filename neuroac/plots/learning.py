@@ -41,14 +41,13 @@ def learning_curve(result: xr.Dataset, ax: Axes | None = None) -> Axes:
 def learning_curves(results: Mapping[str, xr.Dataset], ax: Axes | None = None) -> Axes:
     """Several results' latencies on the same axes, each under its name."""
     ax = axes(ax)
-    longest = max(results.values(), key=lambda result: result.sizes["trial"])
-    same_days = all(
-        (longest.day.values[: x.sizes["trial"]] == x.day.values).all() for x in results.values()
-    )
+    days = xr.concat([x.day.reset_coords(drop=True) for x in results.values()], "of", join="outer")
+    same_days = bool((days.min("of") == days.max("of")).all())
     for (name, result), colour in zip(results.items(), itertools.cycle(PALETTE), strict=False):
-        result = result if same_days else result.assign_coords(day=0 * result.day)
+        result = result if same_days else result.assign_coords(day=0 * result.day + 1)
         draw_curve(ax, *mean_and_error(result, "latency"), colour, f" {name}")
-    day = longest.day if same_days else 0 * longest.day
+    day = days.min("of").astype(int)
+    day = day if same_days else 0 * day + 1
     label_axes(ax, day, "Escape latency (s)", "Mean ± standard error")
     return ax
 
@@ -57,9 +56,9 @@ def mean_and_error(result: xr.Dataset, measure: str) -> tuple[xr.DataArray, xr.D
     """Over rats. A probe trial has no escape to measure."""
     values = result[measure].where(~result.probe)
     values = values if "rat" in values.dims else values.expand_dims("rat")
-    rats = values.sizes["rat"]
-    error = values.std("rat", ddof=1, skipna=False) / np.sqrt(rats) if rats > 1 else None
-    return values.mean("rat", skipna=False), error
+    mean, rats = values.mean("rat"), values.count("rat")  # users may have masked some swims
+    spread = ((values - mean) ** 2).sum("rat") / (rats - 1).where(rats > 1)
+    return mean, (spread / rats) ** 0.5 if values.sizes["rat"] > 1 else None
 
 
 def describe(result: xr.Dataset) -> str:
@@ -104,12 +103,13 @@ def draw_curve(
 
 def label_axes(ax: Axes, day: xr.DataArray, measure: str, title: str) -> None:
     x, days = _positions(day), np.unique(day)
-    if len(days) > 1:
+    by_day = len(days) > 1 or days[0] > 1
+    if by_day:
         days = days[:: -(-len(days) // MOST_DAY_LABELS)]
         ax.set_xticks([x[day.values == d].mean() for d in days], [str(d) for d in days])
     else:
-        ax.xaxis.set_major_locator(MaxNLocator(integer=True))
-    label(ax, "Day (a point for each trial)" if len(days) > 1 else "Trial", measure, title)
+        ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    label(ax, "Day (a point for each trial)" if by_day else "Trial", measure, title)
     legend_rows = -(-len(ax.get_legend_handles_labels()[0]) // 3)
     ax.set_ylim(0, (1.05 + 0.1 * legend_rows) * ax.get_ylim()[1])
     ax.spines["top"].set_visible(False)
@@ -120,6 +120,5 @@ def label_axes(ax: Axes, day: xr.DataArray, measure: str, title: str) -> None:
 
 def _positions(day: xr.DataArray) -> np.ndarray:
     """Where trials go on the x axis: in order, with a gap between days of several trials."""
-    new_day = np.diff(day.values, prepend=day.values[0]) > 0
-    gaps = 0 if new_day[1:].all() else np.cumsum(new_day)
-    return np.arange(1, day.size + 1) + gaps
+    trial = day.trial.values
+    return trial if (trial == day.values).all() else trial + day.values - 1

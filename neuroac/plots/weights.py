@@ -69,11 +69,16 @@ def weights_over_time(
         np.hypot(last.field_x - last.platform_x, last.field_y - last.platform_y).data
     )
     if recording.sizes["trial"] > 1:
-        x, across = recording.trial.values, "Trial (at its end)"
-        values = values[np.searchsorted(times, recording.until.values - 1e-9)]
+        trials, across = recording.trial.values, "Trial (at its end)"
+        x, ends = np.arange(trials[0], trials[-1] + 1), recording.until.values - 1e-9
+        by_trial = np.full((len(x), len(order)), np.nan)
+        by_trial[trials - trials[0]] = values[np.searchsorted(times, ends)]
+        values = by_trial
         ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+        ax.set_facecolor("0.82")  # shows through for trials that were not recorded
     else:
         x, across = times - times[0], "Time since release (s)"
+        ax.set_xlim(0, x[-1])
     rows = np.arange(len(order))
     image = ax.pcolormesh(x, rows, values.T[order], rasterized=True, **about_zero(values))
     colour_bar(ax, image, meaning, 0.025)

@@ -6,13 +6,16 @@ Morris (1999).
 """
 
 import csv
+import json
 from pathlib import Path
 
 import xarray as xr
 
 from neuroac.errors import unknown
+from neuroac.params import Params
 
 CREDIT = "Foster et al. (2000)"
+TASK = ("pool_diameter_m", "platform_diameter_m", "timeout_s", "metres_per_second")
 FIGURES = {
     ("rats", "rmw"): "1a",
     ("rats", "dmp"): "1b",
@@ -44,9 +47,11 @@ def curve(figure: str) -> xr.DataArray:
 
 
 def curve_for(result: xr.Dataset) -> xr.DataArray | None:
-    """The paper's curve for a result's model and protocol, if it has one.
+    """The paper's curve for a result's model and protocol, if it was run in the paper's pool.
 
     A spiking circuit is held to the same curve as the rate model that it follows.
     """
     figure = FIGURES.get((result.attrs["model"], result.attrs["protocol"]))
-    return curve(figure) if figure else None
+    params, paper = json.loads(result.attrs["params"]), Params()
+    same_task = all(params[name] == getattr(paper, name) for name in TASK)
+    return curve(figure) if figure and same_task else None
