@@ -7,11 +7,14 @@ from neuroac.circuit.rate.plasticity import three_factor_synapses
 from neuroac.circuit.wiring import all_to_all
 from neuroac.step import link, run_in, sum_in
 
-ACTION_CELL = """
+RACER = """
 drive : 1                       # the summed input, a_j
 bid : 1
 rivals : 1                      # how many cells outbid this one
 chosen = int(rivals == 0) : 1
+"""
+
+ACTION_CELL = """
 credit = chosen : 1             # g_j: only the chosen action's synapses learn (eq. 10)
 east : 1                        # the direction that the cell stands for
 north : 1
@@ -22,7 +25,8 @@ actor_lost : 1 (linked)
 STATE_TO_ACTION = "drive_post = w * rate_pre : 1 (summed)"
 
 # With this noise a cell bids highest with exactly the softmax probability (eq. 9).
-BID = "bid = gain * (1 - lost) * drive - log(-log(rand()))"
+NOISE = "-log(-log(rand()))"
+BID = f"bid = gain * (1 - lost) * drive {NOISE}"
 
 # Lateral inhibition. Equal bids go to the lower index, so there is always one winner.
 COMPETITION = """
@@ -41,7 +45,7 @@ def action_cells(
     """The actor's own cells, followed by `others` that compete with them."""
     cells = b2.NeuronGroup(
         directions + others,
-        ACTION_CELL,
+        RACER + ACTION_CELL,
         namespace={"gain": gain, "directions": directions},
         clock=world.clock,
         name="actions",
@@ -73,13 +77,15 @@ def actor_synapses(
     return synapses
 
 
-def competition(actions: b2.NeuronGroup) -> b2.Synapses:
-    synapses = all_to_all(actions, actions, COMPETITION, "competition")
+def competition(actions: b2.NeuronGroup, also: str = "") -> b2.Synapses:
+    synapses = all_to_all(actions, actions, COMPETITION + also, "competition")
     sum_in(synapses, "choose", order=2)
     return synapses
 
 
-def motor_synapses(actions: b2.NeuronGroup, world: b2.NeuronGroup) -> b2.Synapses:
-    synapses = all_to_all(actions, world, MOTOR, "motor")
+def motor_synapses(
+    actions: b2.NeuronGroup, world: b2.NeuronGroup, transmits: str = MOTOR
+) -> b2.Synapses:
+    synapses = all_to_all(actions, world, transmits, "motor")
     sum_in(synapses, "move")
     return synapses

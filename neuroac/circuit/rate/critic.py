@@ -34,7 +34,18 @@ dopamine_boost : 1 (linked)
 # The temporal-difference error (eq. 7). Each cell stands for a population, which a lesion thins.
 TD_ERROR = """
 error = reward + (1 - critic_lost) * (discount * (1 - ended) * value - expected)
-delta = (1 - fresh) * (1 - dopamine_lost) * (1 + dopamine_boost) * error
+"""
+RELEASE = "delta = (1 - fresh) * (1 - dopamine_lost) * (1 + dopamine_boost) * error"
+
+# Some worlds can reach the cell directly. An electrode adds to its input, and a prediction can
+# cancel that. No prediction cancels a drug: the error becomes max(error + drug, drug).
+DIRECT_INPUTS = """
+electrode : 1 (linked)
+drug : 1 (linked)
+"""
+DIRECT_DRIVE = """
+error += electrode
+error += int(drug > 0) * (drug - clip(error, -inf, 0))
 """
 
 
@@ -42,13 +53,19 @@ def critic_cell(clock: b2.Clock) -> b2.NeuronGroup:
     return b2.NeuronGroup(1, CRITIC_CELL, clock=clock, name="critic")
 
 
-def dopamine_cell(world: b2.NeuronGroup, critic: b2.NeuronGroup, discount: float) -> b2.NeuronGroup:
+def dopamine_cell(
+    world: b2.NeuronGroup, critic: b2.NeuronGroup, discount: float, direct: bool = False
+) -> b2.NeuronGroup:
+    """With `direct`, the world also offers `electrode` and `drug`."""
+    model = DOPAMINE_CELL + (DIRECT_INPUTS if direct else "")
     cell = b2.NeuronGroup(
-        1, DOPAMINE_CELL, namespace={"discount": discount}, clock=world.clock, name="dopamine"
+        1, model, namespace={"discount": discount}, clock=world.clock, name="dopamine"
     )
     link(cell, critic, "value", "expected")
     link(cell, world, "reward", "ended", "fresh", "critic_lost", "dopamine_lost", "dopamine_boost")
-    run_in(cell, "dopamine", TD_ERROR)
+    if direct:
+        link(cell, world, "electrode", "drug")
+    run_in(cell, "dopamine", TD_ERROR + (DIRECT_DRIVE if direct else "") + RELEASE)
     return cell
 
 

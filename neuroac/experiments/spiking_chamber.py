@@ -1,0 +1,86 @@
+"""The spiking circuit's critic and dopamine neurons in the chamber. All the numbers are ours."""
+
+from collections.abc import Sequence
+
+import brian2 as b2
+import numpy as np
+
+from neuroac.circuit.rate.state_cells import DELAY_LINE, line_up
+from neuroac.circuit.spiking import critic, dopamine
+from neuroac.circuit.spiking.place_cells import FADE, FIRES, ON_SPIKE, PLACE_CELL
+from neuroac.engine import compile_network
+from neuroac.experiments.training import building
+from neuroac.experiments.watermaze import set_variables
+from neuroac.params import SpikingParams
+from neuroac.step import link, run_in
+from neuroac.worlds.chamber import Trial, chamber, schedule
+
+# As after a release in the pool, plasticity waits for the cue's own burst to pass, or that burst
+# would feed the weights that caused it. So the cells that are heard at the cue must still be
+# firing later: all start with it, and each stops after its own delay.
+SENSE = "rate = peak * intensity * int(age >= 0 and age < delay)"
+LONGEST_DELAY_S = 1.6
+
+
+def dopamine_spikes(
+    trials: Sequence[Trial], reward_step: int, last_step: int, params: SpikingParams, seed: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The trial (from 0), the time in it and the cell of each spike. Steps are `slow_step_s`."""
+    network = build(trials, reward_step, last_step, params)
+    animal = compile_network(network, "float32").start(seed)
+    trial_s = (last_step + 1) * params.slow_step_s
+    animal.advance(len(trials) * trial_s)
+    spikes = animal.records()["spikes"]
+    trial, time = np.divmod(spikes["t"], trial_s)
+    return trial.astype(int), time, spikes["i"]
+
+
+def build(
+    trials: Sequence[Trial], reward_step: int, last_step: int, params: SpikingParams
+) -> b2.Network:
+    settled_step = max(trials[0].onsets.values()) + params.pauses.settling
+    delays = np.arange(1, round(LONGEST_DELAY_S / params.slow_step_s) + 1)
+    with building(params.slow_step_s) as (network, slow):
+        fast = b2.Clock(params.step_s * b2.second, name="neuron_clock")
+        box = chamber(len(trials), reward_step, last_step, slow, settled_step)
+        state = _stimulus_cells(box.world, box.stimuli, delays, params, fast)
+        critics = critic.critic_cells(box.world, None, params, fast)
+        midbrain = dopamine.dopamine_cells(box.world, None, params, fast)
+        level, release = dopamine.dopamine_level(box.world, midbrain, params)
+        network.add(*box, state, critics, midbrain, level, release)
+        network.add(
+            critic.critic_synapses(box.world, state, critics, level, 1.0, None, params),
+            dopamine.critic_to_dopamine(critics, midbrain, params),
+            b2.SpikeMonitor(midbrain, name="spikes"),
+        )
+        set_variables(network, schedule(trials))
+    return network
+
+
+def _stimulus_cells(
+    world: b2.NeuronGroup,
+    stimuli: b2.NeuronGroup,
+    delays: np.ndarray,
+    params: SpikingParams,
+    clock: b2.Clock,
+) -> b2.NeuronGroup:
+    """Poisson cells like the pool's, with fields in time."""
+    cells = b2.NeuronGroup(
+        len(stimuli) * len(delays),
+        PLACE_CELL + DELAY_LINE,
+        threshold=FIRES,
+        reset=ON_SPIKE,
+        namespace={
+            "peak": params.place_peak_hz * b2.Hz,
+            "trace_tau": params.trace_tau_s * b2.second,
+            "long_decay": 0.0,
+            "interval": world.clock.dt,
+        },
+        clock=clock,
+        name="state",
+    )
+    line_up(cells, stimuli, delays)
+    link(cells, world, "fresh")
+    run_in(cells, "sense", SENSE, clock=world.clock)
+    run_in(cells, "after_learn", FADE, clock=world.clock)
+    return cells
