@@ -1,5 +1,114 @@
 """The commands for teaching."""
 
-import typer
+import textwrap
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
+import typer
+from typer import Argument, Option
+
+from neuroac.errors import InputError
+from neuroac.files import check_writable, free_name, write_whole
+
+if TYPE_CHECKING:
+    import xarray as xr
+
+MOST_ROWS = 20
 commands = typer.Typer()
+
+Changes = Annotated[
+    list[str] | None, Option("--set", metavar="NAME=VALUE", help="Change a setting.")
+]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace existing files.")]
+
+
+@commands.command()
+def lesson(
+    name: Annotated[str | None, Argument(help="Leave it out to list the lessons.")] = None,
+    out: Annotated[Path, Option(help="The folder for NAME.png and NAME.nc.")] = Path(),
+    changes: Changes = None,
+    seed: Annotated[int | None, Option(help="The same as --set seed=N.")] = None,
+    settings: Annotated[
+        bool, Option("--settings", help="List what --set can change, and run nothing.")
+    ] = False,
+    overwrite: Overwrite = False,
+) -> None:
+    """Run a lesson: say what to look for, and save its figure and data."""
+    from neuroac.cli.running import parse_settings
+    from neuroac.lessons import LESSONS, find
+
+    if name is None:
+        print(*(f"{x.name:18}{x.question}" for x in LESSONS.values()), sep="\n")
+        print("\nRun one with: neuroac lesson t-maze --out figures")
+        return
+    chosen = find(name)
+    if settings:
+        print(f"{'NAME':22}{'DEFAULT':9}{'RANGE':22}{'SOURCE':9}MEANING")
+        for key, x in chosen.settings.items():
+            print(f"{key:22}{x.default:<9g}{x.range!s:22}{x.source:9}{x.meaning}")
+        return
+    values = chosen.check(parse_settings(changes or []) | ({} if seed is None else {"seed": seed}))
+    chosen.files_in(out, overwrite)
+    print(chosen.question, textwrap.fill(chosen.look_for, 88), sep="\n\n", flush=True)
+    data, picture = chosen.run(values).save(out, overwrite=overwrite)
+    print(f"\nSaved {picture} and {data}")
+
+
+@commands.command()
+def maze(
+    file: Annotated[str, Argument(help="A TOML file, or a task such as gym:FrozenLake-v1.")],
+    learn: Annotated[str, Option(help="both, or critic to keep the random policy.")] = "both",
+    trials: Annotated[int, Option(help="How many trials each rat gets.")] = 500,
+    rats: Annotated[int, Option(help="How many rats.")] = 20,
+    seed: Annotated[int, Option(help="The same seed gives the same rats.")] = 0,
+    out: Annotated[
+        Path | None,
+        Option(help="The result's .nc file; a .png goes beside it.", show_default="MAZE.nc"),
+    ] = None,
+    changes: Changes = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Train rats in your own maze, and draw what they learn beside the exact values.
+
+    --set changes critic_rate, actor_rate, choice_gain, discount and move_limit.
+    """
+    from neuroac.cli.running import parse_settings
+    from neuroac.experiments import mazes
+    from neuroac.experiments.results import netcdf
+    from neuroac.experiments.settings import settle
+    from neuroac.plots.mazes import maze_figure
+    from neuroac.plots.style import png
+
+    given: dict[str, Any] = {"trials": trials, "rats": rats, "seed": seed}
+    given |= parse_settings(changes or [])
+    settle(mazes.SETTINGS, given)
+    world = mazes.load_maze(file)
+    if out is None:
+        out = Path(f"{Path(world.name).stem}.nc")
+        out = out if overwrite else free_name(out, also=[".png"])
+    if (out := out.expanduser()).suffix.lower() != ".nc":
+        raise InputError(f"--out {out} must name a netCDF file, such as {out.stem or 'maze'}.nc.")
+    picture = out.with_suffix(".png")
+    for path in (out, picture):
+        check_writable(path, overwrite)
+    result = mazes.maze(world, learn, **given)
+    write_whole(out, netcdf(result), overwrite)
+    write_whole(picture, png(maze_figure(result)), overwrite)
+    print(_table_by_state(result), f"\nSaved {out} and {picture}", sep="\n")
+
+
+def _table_by_state(result: "xr.Dataset") -> str:
+    last = result.isel(trial=-1, state=slice(MOST_ROWS)).mean("rat")
+    width = max(len(name) for name in ("State", *last.state.values))
+    rows = [f"{'State':{width}}     Learnt      Exact  Likeliest move"]
+    for k, state in enumerate(last.state.values):
+        chances = last.choice_probability.values[k]
+        rows.append(
+            f"{state:{width}} {last.value.values[k]:10.4g} {last.exact_value.values[k]:10.4g}  "
+            f"{last.action.values[chances.argmax()]} ({chances.max():.0%})"
+        )
+    if (more := result.sizes["state"] - MOST_ROWS) > 0:
+        rows.append(f"and {more:,} more states")
+    if cut := int((~result.finished).sum()):
+        rows.append(f"{cut:,} of {result.finished.size:,} trials were cut off at move_limit.")
+    return "\n".join(rows)

@@ -46,7 +46,7 @@ class ChamberTrials:
         return compile_network(self.build())
 
     def run(self, trials: Sequence[Trial], intensities: Sequence[float] = (1, 1)) -> xr.Dataset:
-        """`value` and `delta` at each step, and what each stimulus's onset predicts by a trial's end."""
+        """`value` and `delta` at each step, and what each onset predicts after each trial."""
         animal, steps = self.program.start(), self.last_step + 1
         for name, values in schedule(trials).items():
             animal[name] = values

@@ -49,6 +49,7 @@ def provenance(kind: str, name: str, settings: Mapping[str, object]) -> dict[str
     versions = {name: version(name) for name in ("brian2", "numba", "numpy")}
     return {
         "neuroac_format": FORMAT_VERSION,
+        "neuroac_kind": f"{kind} result",
         kind: name,
         "settings": json.dumps(settings),
         "versions": json.dumps({**versions, "neuroac": __version__}),

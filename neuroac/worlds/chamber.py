@@ -82,9 +82,7 @@ def chamber(
     world.now = -1
     run_in(world, "before_move", TICK)
     run_in(world, "move", DELIVER)
-    stimuli = reader_of(
-        {"row": (cues, "onset : integer")}, STIMULUS, "stimuli", len(STIMULI)
-    )
+    stimuli = reader_of({"row": (cues, "onset : integer")}, STIMULUS, "stimuli", len(STIMULI))
     link(stimuli, world, "now", "trial")
     stimuli.intensity = 1
     run_in(stimuli, "move", "row = trial * N + i")

@@ -13,6 +13,7 @@ from neuroac.errors import InputError, unknown
 
 MOST_STATES, MOST_ACTIONS = 10_000, 100
 SUM_TOLERANCE = 1.5e-3  # lets three outcomes be written as 0.333 each
+COLUMNS = [("state", int), ("action", int), ("to", int), ("reward", float), ("probability", float)]
 
 
 class Outcome(NamedTuple):
@@ -92,10 +93,10 @@ class Maze:
             if action in moves
             for x, p in zip(moves[action], probabilities(moves[action]), strict=True)
         ]
-        return np.rec.array(rows, names=["state", "action", "to", "reward", "probability"])
+        return np.array(rows, COLUMNS).view(np.recarray)
 
     def transitions(self, policy: np.ndarray) -> sparse.csr_array:
-        """The probability of each next state under a policy over (state, action). The end is last."""
+        """The probability of each next state under a policy. The last state is the end."""
         rows, size = self.table, len(self.states) + 1
         chance = policy[rows.state, rows.action] * rows.probability
         matrix = sparse.csr_array((chance, (rows.state, rows.to)), shape=(size, size))

@@ -41,8 +41,12 @@ def parse_maze(text: str, name: str = "maze") -> Maze:
             raise InputError(f"It has no states. Start one with [states.A], then {EXAMPLE}.")
         moves = {state: _moves(state, table) for state, table in states.items()}
         if "start" not in top:
-            raise InputError(f"'start' is missing. Put start = \"{next(iter(states))}\" at the top.")
-        return Maze(moves, _start(top["start"]), SHARE.check("discount", top.get("discount", 1)), name)
+            raise InputError(
+                f"'start' is missing. Put start = \"{next(iter(states))}\" at the top."
+            )
+        return Maze(
+            moves, _start(top["start"]), SHARE.check("discount", top.get("discount", 1)), name
+        )
 
 
 def _moves(state: str, given: Any) -> Moves:

@@ -155,7 +155,9 @@ def _tables(
     entries: list[Sequence[Outcome]] = []
     for version in versions:
         for state in maze.states:
-            entries += [() if name is None else version.moves[state].get(name, ()) for name in names]
+            entries += [
+                () if name is None else version.moves[state].get(name, ()) for name in names
+            ]
         entries.append(version.releases)
     slots = np.array([len(entry) for entry in entries])
     first_slots = np.cumsum(slots) - slots

@@ -20,12 +20,10 @@ fresh : 1 (linked)
 actor_lost : 1 (linked)
 """
 
-SEE_MENU = """
-entry = menu + i
-stake = fresh + (1 - fresh) * fading * stake
-"""
+SEE_MENU = "entry = menu + i"
 
 BID = f"""
+stake = fresh + (1 - fresh) * fading * stake
 pull = gain * (1 - actor_lost) * drive + bias
 bid = pull {actor.NOISE}
 """

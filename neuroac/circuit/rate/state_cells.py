@@ -6,6 +6,10 @@ import numpy as np
 from neuroac.circuit.rate.place_cells import PLACE_CELL
 from neuroac.step import link, run_in
 
+IN_MAZE = """
+here : integer (linked)
+fresh : 1 (linked)
+"""
 ONE_HOT = "int(i == here)"
 
 # The cells of a stimulus take turns, so that together they tell how long ago it came on.
@@ -19,11 +23,9 @@ ON_TIME = "intensity * int(age == delay)"
 
 def state_cells(world: b2.NeuronGroup, count: int, tuning: str = ONE_HOT) -> b2.NeuronGroup:
     """Cells whose rate is `tuning`, an expression of their number `i` and the state `here`."""
-    cells = b2.NeuronGroup(
-        count, PLACE_CELL + "here : integer (linked)", clock=world.clock, name="state"
-    )
-    link(cells, world, "here")
-    run_in(cells, "sense", f"before = rate\nrate = {tuning}")
+    cells = b2.NeuronGroup(count, PLACE_CELL + IN_MAZE, clock=world.clock, name="state")
+    link(cells, world, "here", "fresh")
+    run_in(cells, "sense", f"before = (1 - fresh) * rate\nrate = {tuning}")
     return cells
 
 

@@ -1,0 +1,95 @@
+"""What a lesson is made of, and what running one gives."""
+
+import base64
+import html
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+import xarray as xr
+from matplotlib.figure import Figure
+
+from neuroac.errors import InputError
+from neuroac.experiments.results import netcdf
+from neuroac.experiments.settings import SEED, Settings, settle
+from neuroac.experiments.training import provenance
+from neuroac.files import check_writable, write_whole
+from neuroac.plots.panels import headline
+from neuroac.plots.style import new_figure, png
+
+Values = SimpleNamespace  # each setting's value, and `progress`
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lesson:
+    name: str
+    question: str
+    look_for: str
+    settings: Settings
+    simulate: Callable[[Values], xr.Dataset]  # gives the theory too, so that the data hold it all
+    draw: Callable[[xr.Dataset, Figure], None]
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "settings", {**self.settings, "seed": SEED})
+        object.__setattr__(self, "look_for", " ".join(self.look_for.split()))
+
+    def check(self, changes: Mapping[str, object]) -> dict[str, Any]:
+        return settle(self.settings, changes)
+
+    def run(self, changes: Mapping[str, object], progress: bool | None = None) -> "LessonResult":
+        values = self.check(changes)
+        data = self.simulate(Values(**values, progress=progress))
+        return LessonResult(self, data.assign_attrs(provenance("lesson", self.name, values)))
+
+    def files_in(self, folder: str | os.PathLike[str], overwrite: bool) -> tuple[Path, Path]:
+        """Make the folder if need be, and check that the data and figure can be written there."""
+        folder = Path(folder).expanduser()
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(
+                f"Cannot use {folder} as a folder: {error.strerror}. Choose another place."
+            ) from None
+        paths = folder / f"{self.name}.nc", folder / f"{self.name}.png"
+        for path in paths:
+            check_writable(path, overwrite)
+        return paths
+
+
+@dataclass(repr=False, eq=False)
+class LessonResult:
+    lesson: Lesson
+    data: xr.Dataset
+
+    @cached_property
+    def figure(self) -> Figure:
+        figure = new_figure()
+        self.lesson.draw(self.data, figure)
+        headline(figure, self.lesson.question)
+        return figure
+
+    def save(self, folder: str | os.PathLike[str], *, overwrite: bool = False) -> tuple[Path, Path]:
+        """Write NAME.nc and NAME.png, and return their paths."""
+        data, picture = self.lesson.files_in(folder, overwrite)
+        write_whole(data, netcdf(self.data), overwrite)
+        write_whole(picture, png(self.figure), overwrite)
+        return data, picture
+
+    def __repr__(self) -> str:
+        return f"{self.lesson.question}\n{self.lesson.look_for}"
+
+    def _repr_html_(self) -> str:
+        image = base64.b64encode(png(self.figure)).decode()
+        return (
+            f"<p>{html.escape(self.lesson.look_for)}</p>"
+            f'<img alt="{html.escape(self.lesson.question)}" src="data:image/png;base64,{image}">'
+        )
+
+
+def side_by_side(dim: str, runs: Mapping[Any, xr.Dataset]) -> xr.Dataset:
+    """Runs of the same shape, along a new dimension that is labelled with their keys."""
+    return xr.concat(list(runs.values()), xr.DataArray(list(runs), dims=dim), data_vars="all")
