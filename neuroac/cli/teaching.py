@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
+from neuroac.cli.options import Overwrite, parse_pairs
 from neuroac.errors import InputError
 from neuroac.files import check_writable, free_name, write_whole
 
@@ -19,13 +20,15 @@ commands = typer.Typer()
 Changes = Annotated[
     list[str] | None, Option("--set", metavar="NAME=VALUE", help="Change a setting.")
 ]
-Overwrite = Annotated[bool, Option("--overwrite", help="Replace existing files.")]
 
 
 @commands.command()
 def lesson(
     name: Annotated[str | None, Argument(help="Leave it out to list the lessons.")] = None,
-    out: Annotated[Path, Option(help="The folder for NAME.png and NAME.nc.")] = Path(),
+    out: Annotated[
+        Path | None,
+        Option(help="The folder for NAME.png and NAME.nc.", show_default="here, under a free name"),
+    ] = None,
     changes: Changes = None,
     seed: Annotated[int | None, Option(help="The same as --set seed=N.")] = None,
     settings: Annotated[
@@ -34,7 +37,6 @@ def lesson(
     overwrite: Overwrite = False,
 ) -> None:
     """Run a lesson: say what to look for, and save its figure and data."""
-    from neuroac.cli.running import parse_settings
     from neuroac.lessons import LESSONS, find
 
     if name is None:
@@ -47,7 +49,9 @@ def lesson(
         for key, x in chosen.settings.items():
             print(f"{key:22}{x.default:<9g}{x.range!s:22}{x.source:9}{x.meaning}")
         return
-    values = chosen.check(parse_settings(changes or []) | ({} if seed is None else {"seed": seed}))
+    values = chosen.check(
+        parse_pairs("--set", changes, "rats=10") | ({} if seed is None else {"seed": seed})
+    )
     chosen.files_in(out, overwrite)
     print(chosen.question, textwrap.fill(chosen.look_for, 88), sep="\n\n", flush=True)
     data, picture = chosen.run(values).save(out, overwrite=overwrite)
@@ -72,7 +76,6 @@ def maze(
 
     --set changes critic_rate, actor_rate, choice_gain, discount and move_limit.
     """
-    from neuroac.cli.running import parse_settings
     from neuroac.experiments import mazes
     from neuroac.experiments.results import netcdf
     from neuroac.experiments.settings import settle
@@ -80,7 +83,7 @@ def maze(
     from neuroac.plots.style import png
 
     given: dict[str, Any] = {"trials": trials, "rats": rats, "seed": seed}
-    given |= parse_settings(changes or [])
+    given |= parse_pairs("--set", changes, "rats=10")
     settle(mazes.SETTINGS, given)
     world = mazes.load_maze(file)
     if out is None:

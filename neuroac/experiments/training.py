@@ -37,9 +37,9 @@ def check_size(numbers: int) -> None:
 
 @contextmanager
 def counting(trials: int, show: bool | None) -> Iterator[Callable[[float], None]]:
-    """A bar, by default in terminals only, and a function that is told how many trials are done."""
+    """A bar, by default in terminals and notebooks, and a function to tell it how far we are."""
     console = Console(stderr=True)
-    hidden = not (console.is_terminal if show is None else show)
+    hidden = not (console.is_terminal or console.is_jupyter if show is None else show)
     with Progress(console=console, transient=True, disable=hidden, redirect_stdout=False) as bar:
         task = bar.add_task("Training", total=trials)
         yield lambda done: None if hidden else bar.update(task, completed=done)

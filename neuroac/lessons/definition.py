@@ -17,10 +17,11 @@ from neuroac.errors import InputError
 from neuroac.experiments.results import netcdf
 from neuroac.experiments.settings import SEED, Settings, settle
 from neuroac.experiments.training import provenance
-from neuroac.files import check_writable, write_whole
+from neuroac.files import check_writable, free_name, write_whole
 from neuroac.plots.panels import headline
 from neuroac.plots.style import new_figure, png
 
+Folder = str | os.PathLike[str] | None  # None: the current one, under a name that is free
 Values = SimpleNamespace  # each setting's value, and `progress`
 
 
@@ -45,16 +46,18 @@ class Lesson:
         data = self.simulate(Values(**values, progress=progress))
         return LessonResult(self, data.assign_attrs(provenance("lesson", self.name, values)))
 
-    def files_in(self, folder: str | os.PathLike[str], overwrite: bool) -> tuple[Path, Path]:
+    def files_in(self, folder: Folder, overwrite: bool) -> tuple[Path, Path]:
         """Make the folder if need be, and check that the data and figure can be written there."""
-        folder = Path(folder).expanduser()
+        data = Path(folder or "").expanduser() / f"{self.name}.nc"
+        if folder is None and not overwrite:
+            data = free_name(data, also=[".png"])
         try:
-            folder.mkdir(parents=True, exist_ok=True)
+            data.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise InputError(
                 f"Cannot use {folder} as a folder: {error.strerror}. Choose another place."
             ) from None
-        paths = folder / f"{self.name}.nc", folder / f"{self.name}.png"
+        paths = data, data.with_suffix(".png")
         for path in paths:
             check_writable(path, overwrite)
         return paths
@@ -72,7 +75,7 @@ class LessonResult:
         headline(figure, self.lesson.question)
         return figure
 
-    def save(self, folder: str | os.PathLike[str], *, overwrite: bool = False) -> tuple[Path, Path]:
+    def save(self, folder: Folder = None, *, overwrite: bool = False) -> tuple[Path, Path]:
         """Write NAME.nc and NAME.png, and return their paths."""
         data, picture = self.lesson.files_in(folder, overwrite)
         write_whole(data, netcdf(self.data), overwrite)

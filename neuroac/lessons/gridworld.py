@@ -16,7 +16,7 @@ from neuroac.worlds import exact
 from neuroac.worlds.maze import Maze, go
 
 STEPS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
-LAST_SHARE, IMPROVING_SHARE = 0.02, 0.1  # of the critic's first rate
+LAST_SHARE = 0.02  # of the critic's first rate
 
 
 def grid(size: int, discount: float = 1.0) -> Maze:
@@ -41,7 +41,8 @@ def simulate(s: Values) -> xr.Dataset:
     )
     # Large steps carry the values across a big grid quickly, and small ones then settle them.
     falling = np.geomspace(1, LAST_SHARE, first)
-    critic = np.append(falling, np.full(first, IMPROVING_SHARE))
+    # The rate then rises again, slowly, so that the actor first learns from those settled values.
+    critic = np.append(falling, np.linspace(LAST_SHARE, 1, first))
     plan = trials.plan(critic=critic, actor=np.arange(2 * first) >= first)
     rats = s.rats or int(np.clip(10_000 / s.size**4, 1, 40))  # a rat's moves grow as size**4
     run = trials.run(rats, s.seed, plan, 40, s.progress)
@@ -71,8 +72,10 @@ def draw(data: xr.Dataset, figure: Figure) -> None:
     size = _on_grid(last.value.values).shape[0]
     rows, columns = np.indices((size, size))
     for move, (y, x) in STEPS.items():
-        share = 0.48 * _on_grid(last.choice_probability.sel(action=move).values)
-        look = {"angles": "xy", "scale_units": "xy", "scale": 1, "width": 0.05 / size}
+        share = (0.48 if size <= 8 else 0.9) * _on_grid(
+            last.choice_probability.sel(action=move).values
+        )
+        look = {"angles": "xy", "scale_units": "xy", "scale": 1, "width": max(0.05 / size, 0.005)}
         arrows.quiver(columns, rows, x * share, y * share, color=BLUE, minlength=0, **look)
     arrows.set(xlim=(-0.5, size - 0.5), ylim=(size - 0.5, -0.5), aspect="equal")
     _frame(arrows, size, "Improved policy: chance of each move")
@@ -80,7 +83,7 @@ def draw(data: xr.Dataset, figure: Figure) -> None:
     p.curve(length, data.moves, BLUE)
     p.levels(length, data.random_moves, "Exact, random", ":")
     p.levels(length, data.fewest_moves, "Shortest paths")
-    length.set_ylim(bottom=0)
+    length.set_yscale("log" if size > 8 else "linear")
     p.label(length, "Length of a trial", "Trial", "Moves", "center right")
 
 
@@ -122,7 +125,7 @@ LESSON = Lesson(
         "trials": Setting(0, Range(0, 200_000), "Trials in each phase; 0 suits it to the size"),
         "discount": settings.discount(1.0),
         **settings.learning(0.8, 0.05),
-        "critic_rate": settings.rate(0.8, "the critic at first; it then falls"),
+        "critic_rate": settings.rate(0.8, "the critic at its highest"),
         "rats": Setting(0, Range(0, 10_000), "Number of rats; 0 suits it to the size"),
     },
     simulate=simulate,

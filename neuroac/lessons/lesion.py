@@ -7,10 +7,10 @@ from neuroac import published
 from neuroac.experiments import settings
 from neuroac.experiments.settings import Setting
 from neuroac.lessons.definition import Lesson, Values, side_by_side
-from neuroac.lessons.water_maze import RATES, mean_and_error, swim
+from neuroac.lessons.water_maze import RATES, swim
 from neuroac.params import Range
 from neuroac.plots import panels as p
-from neuroac.plots.learning import draw_curve, label_axes
+from neuroac.plots.learning import draw_curve, label_axes, mean_and_error
 from neuroac.plots.style import GREY
 
 TRAINING = 28  # trials before the platform moves
@@ -30,8 +30,8 @@ def draw(data: xr.Dataset, figure: Figure) -> None:
     draw_curve(ax, data.published, None, GREY, f"{published.CREDIT}, intact", behind=True)
     p.levels(ax, data.published[0], "Their first trial")
     for lost, colour in zip(data.dopamine_lost.values, p.COLOURS, strict=False):
-        paths = data.path_length.sel(dopamine_lost=lost)
-        draw_curve(ax, *mean_and_error(paths), colour, f"{lost:.0%} lost" if lost else "Intact")
+        paths = mean_and_error(data.sel(dopamine_lost=lost), "path_length")
+        draw_curve(ax, *paths, colour, f"{lost:.0%} lost" if lost else "Intact")
     label_axes(ax, data.day, "Path length (m)", "Actor-critic, with one platform site")
 
 

@@ -1,6 +1,5 @@
 """The water maze of Foster, Morris & Dayan (2000): unlearning against coordinates."""
 
-import numpy as np
 import xarray as xr
 from matplotlib.figure import Figure
 
@@ -10,7 +9,7 @@ from neuroac.experiments.cohort import run
 from neuroac.lessons.definition import Lesson, Values, side_by_side
 from neuroac.params import Params
 from neuroac.plots import panels as p
-from neuroac.plots.learning import draw_curve, label_axes
+from neuroac.plots.learning import draw_curve, label_axes, mean_and_error
 from neuroac.plots.style import BLUE, GREY
 
 MODELS = {"actor-critic": "Actor-critic", "combined": "With coordinates"}
@@ -35,10 +34,6 @@ def swim(s: Values, protocol: str, model: str, dopamine_lost: float = 0) -> xr.D
     return result[["path_length"]].drop_attrs(deep=False).assign(published=("trial", paper.values))
 
 
-def mean_and_error(paths: xr.DataArray) -> tuple[xr.DataArray, xr.DataArray]:
-    return paths.mean("rat"), paths.std("rat") / np.sqrt(max(paths.sizes["rat"] - 1, 1))
-
-
 def simulate(s: Values) -> xr.Dataset:
     return side_by_side(
         "protocol",
@@ -57,7 +52,7 @@ def draw(data: xr.Dataset, figure: Figure) -> None:
             ax, shown = next(axes), data.sel(protocol=protocol, model=model)
             source = f"{published.CREDIT}, Fig. {published.FIGURES[model, protocol]}"
             draw_curve(ax, shown.published, None, GREY, source, behind=True)
-            draw_curve(ax, *mean_and_error(shown.path_length), BLUE, "Simulation")
+            draw_curve(ax, *mean_and_error(shown, "path_length"), BLUE, "Simulation")
             ax.set_ylim(0, 36)
             label_axes(ax, data.day, "Path length (m)", f"{name}: {task}")
 

@@ -22,13 +22,22 @@ def maze_figure(result: xr.Dataset) -> Figure:
         state = shown.isel(state=k)
         name = _short(state.state.item())
         p.curve(values, state.value, colour, f" {name}")  # a leading _ would hide the label
+        values.axhline(state.exact_value.item(), color=colour, linestyle="--", linewidth=1.2)
         move = state.isel(action=state.choice_probability[:, -1].mean("rat").values.argmax())
         p.curve(choices, move.choice_probability, colour, f" {name}: {_short(move.action.item())}")
-    p.levels(values, shown.exact_value, f" Exact, {goal}")
+    values.plot([], "k--", linewidth=1.2, label=f" Exact, {goal}")
     some = f" ({len(order)} of {result.sizes['state']:,} states)"
-    p.label(values, "Critic" + some * (len(order) < result.sizes["state"]), "Trial", "Value")
+    p.label(
+        values,
+        "Critic" + some * (len(order) < result.sizes["state"]),
+        "Trial",
+        "Value",
+        "lower right",
+    )
     p.chances(choices)
-    p.label(choices, "Actor: the move that ends up likeliest", "Trial", "Probability")
+    p.label(
+        choices, "Actor: the move that ends up likeliest", "Trial", "Probability", "lower right"
+    )
 
     exact, learnt = result.exact_value.values, result.value[:, -1].mean("rat").values
     span = [min(exact.min(), learnt.min()), max(exact.max(), learnt.max())]

@@ -10,9 +10,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from neuroac.plots.style import BLUE, GREEN, ORANGE, TEXT_SIZE
+from neuroac.plots.style import PALETTE, TEXT_SIZE
 
-COLOURS = (BLUE, ORANGE, GREEN, "#CC79A7", "#E69F00", "#56B4E9")  # Okabe and Ito's
+COLOURS = PALETTE[:-1]  # black is for theory
 PANEL_SIZE = (5.0, 3.9)
 SMALL = TEXT_SIZE - 2
 

@@ -121,10 +121,13 @@ def test_the_error_moves_from_reward_to_cue():
 @across_seeds
 def test_dopamine_neurons_burst_and_pause(seed):
     data = taught("prediction-error", seed).data
-    # They rest at 5 Hz and add 10 spikes for a unit of error. The cue is worth 0.98**12.
+    # They rest at 5 Hz and add 10 spikes for a unit of error.
     extra = 0.1 * (data.firing_rate.values - 5)
     at_cue, at_reward = extra[:, 5:12].sum(axis=1), extra[:, 17:25].sum(axis=1)
-    assert at_cue == pytest.approx([0, 7.8, 7.8], abs=1.5)
+    assert at_cue[0] == pytest.approx(0, abs=0.5)
+    # The cue is worth 0.98**12 of the reward, but nothing is learnt in the first 0.5 s after it,
+    # so that it gets only some of this discount.
+    assert ((at_cue[1:] > 10 * 0.98**12) & (at_cue[1:] < 11)).all()
     assert at_reward[:2] == pytest.approx([10, 0], abs=1.5)
     assert data.firing_rate.sel(test="omitted")[17:22].max() < 0.5
     omitted = data.spike_time[data.spike_test == 2]
@@ -139,7 +142,8 @@ def test_the_indirect_bee_reverses_sooner_than_the_direct_one(seed):
     assert indirect[[99, 199]] == pytest.approx([1 / (1 + np.e**-1), 1 / (1 + np.e)], abs=0.03)
     expected = direct_actor(lambda t: 1 if t < 100 else -1, 0.1, 200)
     assert data.theory.sel(actor="direct").values == pytest.approx(expected, abs=0.005)
-    assert direct == pytest.approx(expected, abs=0.08)
+    # On the last visits the bees differ by 0.27, so this is four standard errors of 100 bees.
+    assert direct == pytest.approx(expected, abs=0.11)
     assert indirect[130] < 0.5 < 0.8 < direct[130]
 
 

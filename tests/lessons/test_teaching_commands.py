@@ -60,6 +60,7 @@ def test_a_lesson_saves_what_python_returns_and_replaces_nothing_unasked():
     assert Path("new/folder/addiction.png").read_bytes() == before
     neuroac(f"{line} --seed 1 --overwrite")
     assert Path("new/folder/addiction.png").read_bytes() != before
+    assert [result.save()[1].name for _ in range(2)] == ["addiction.png", "addiction-2.png"]
 
 
 @pytest.mark.parametrize(
