@@ -14,7 +14,7 @@ from neuroac.worlds.maze import Maze, end, go
 PRIZE = 10.0
 PROBE = 1e-7  # an actor's rate at which the policy stays as it is, and updates merely add up
 RULES = ("with gamma^t", "without")
-CRITIC_FACTORS, ACTOR_FACTORS = (1, 0.1, 0.01), (0.1, 0.3, 1, 3, 10, 30, 100)
+CRITIC_FACTORS, ACTOR_FACTORS = (1, 0.1, 0.01), (0.1, 1, 10, 100)
 
 
 def corridor(discount: float) -> Maze:
@@ -90,7 +90,7 @@ LESSON = Lesson(
     """,
     settings={
         "trials": settings.trials(1000),
-        "probe_trials": settings.trials(20_000, "Trials over which the update is averaged"),
+        "probe_trials": settings.trials(12_000, "Trials over which the update is averaged"),
         "discount": settings.discount(0.7),
         **settings.learning(0.2, 0.05),
         "rats": settings.rats(30),
