@@ -27,13 +27,7 @@ def maze_figure(result: xr.Dataset) -> Figure:
         p.curve(choices, move.choice_probability, colour, f" {name}: {_short(move.action.item())}")
     values.plot([], "k--", linewidth=1.2, label=f" Exact, {goal}")
     some = f" ({len(order)} of {result.sizes['state']:,} states)"
-    p.label(
-        values,
-        "Critic" + some * (len(order) < result.sizes["state"]),
-        "Trial",
-        "Value",
-        "lower right",
-    )
+    p.label(values, "Critic" + some * (len(order) < result.sizes["state"]), "Trial", "Value")
     p.chances(choices)
     p.label(
         choices, "Actor: the move that ends up likeliest", "Trial", "Probability", "lower right"

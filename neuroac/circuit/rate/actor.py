@@ -14,7 +14,7 @@ rivals : 1                      # how many cells outbid this one
 chosen = int(rivals == 0) : 1
 """
 
-ACTION_CELL = """
+ACTION_CELL = f"""{RACER}\
 credit = chosen : 1             # g_j: only the chosen action's synapses learn (eq. 10)
 east : 1                        # the direction that the cell stands for
 north : 1
@@ -25,8 +25,8 @@ actor_lost : 1 (linked)
 STATE_TO_ACTION = "drive_post = w * rate_pre : 1 (summed)"
 
 # With this noise a cell bids highest with exactly the softmax probability (eq. 9).
-NOISE = "-log(-log(rand()))"
-BID = f"bid = gain * (1 - lost) * drive {NOISE}"
+NOISE = "log(-log(rand()))"
+BID = f"bid = gain * (1 - lost) * drive - {NOISE}"
 
 # Lateral inhibition. Equal bids go to the lower index, so there is always one winner.
 COMPETITION = """
@@ -45,7 +45,7 @@ def action_cells(
     """The actor's own cells, followed by `others` that compete with them."""
     cells = b2.NeuronGroup(
         directions + others,
-        RACER + ACTION_CELL,
+        ACTION_CELL,
         namespace={"gain": gain, "directions": directions},
         clock=world.clock,
         name="actions",

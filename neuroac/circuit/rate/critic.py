@@ -32,10 +32,11 @@ dopamine_boost : 1 (linked)
 """
 
 # The temporal-difference error (eq. 7). Each cell stands for a population, which a lesion thins.
-TD_ERROR = """
+ERROR = """
 error = reward + (1 - critic_lost) * (discount * (1 - ended) * value - expected)
 """
 RELEASE = "delta = (1 - fresh) * (1 - dopamine_lost) * (1 + dopamine_boost) * error"
+TD_ERROR = ERROR + RELEASE
 
 # Some worlds can reach the cell directly. An electrode adds to its input, and a prediction can
 # cancel that. No prediction cancels a drug: the error becomes max(error + drug, drug).
@@ -65,7 +66,7 @@ def dopamine_cell(
     link(cell, world, "reward", "ended", "fresh", "critic_lost", "dopamine_lost", "dopamine_boost")
     if direct:
         link(cell, world, "electrode", "drug")
-    run_in(cell, "dopamine", TD_ERROR + (DIRECT_DRIVE if direct else "") + RELEASE)
+    run_in(cell, "dopamine", ERROR + DIRECT_DRIVE + RELEASE if direct else TD_ERROR)
     return cell
 
 

@@ -25,7 +25,7 @@ SEE_MENU = "entry = menu + i"
 BID = f"""
 stake = fresh + (1 - fresh) * fading * stake
 pull = gain * (1 - actor_lost) * drive + bias
-bid = pull {actor.NOISE}
+bid = pull - {actor.NOISE}
 """
 
 # Through the same lateral connections a cell feels how likely it was to win.
