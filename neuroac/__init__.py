@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from neuroac.circuit.parts import Rule as Rule
     from neuroac.experiments.cohort import repeat as repeat
     from neuroac.experiments.cohort import run as run
+    from neuroac.experiments.mazes import maze as maze
     from neuroac.experiments.rat import Rat as Rat
     from neuroac.experiments.replay import rat_from as rat_from
     from neuroac.experiments.replay import replay as replay
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from neuroac.experiments.results import save as save
     from neuroac.experiments.watermaze import build as build
     from neuroac.exports import export as export
+    from neuroac.lessons import lesson as lesson
     from neuroac.params import Params as Params
     from neuroac.params import SpikingParams as SpikingParams
     from neuroac.views import movie as movie
@@ -35,6 +37,8 @@ _MODULES = {
     "experiments.results": ["load", "recordings", "save"],
     "experiments.watermaze": ["build"],
     "exports": ["export"],
+    "experiments.mazes": ["maze"],
+    "lessons": ["lesson"],
     "params": ["Params", "SpikingParams"],
     "views": ["movie", "plot"],
 }
