@@ -1,4 +1,4 @@
-"""Draw the gallery's own pictures into docs/figures. The others come from analysis/."""
+"""Draw the pictures of the gallery and the lessons. The others come from analysis/."""
 
 import io
 from pathlib import Path
@@ -6,6 +6,7 @@ from pathlib import Path
 from PIL import Image
 
 import neuroac
+from neuroac.lessons import LESSONS
 from neuroac.plots import style
 from neuroac.views import VIEWS
 
@@ -26,3 +27,8 @@ if __name__ == "__main__":
         tile.thumbnail((TILE[0] - 20, TILE[1] - 20))
         sheet.paste(tile, (k % 3 * TILE[0], k // 3 * TILE[1]))
     sheet.quantize(256).save(FOLDER / "views.png")
+
+    for name in LESSONS:
+        picture = Image.open(io.BytesIO(style.png(neuroac.lesson(name).figure))).convert("RGB")
+        picture.thumbnail((1100, 1100))
+        picture.quantize(64).save(FOLDER / "lessons" / f"{name}.png")

@@ -1,12 +1,34 @@
-"""Writing a file whole or not at all, and never over another unasked."""
+"""Users' files: read with clear errors, written whole or not at all, never replaced unasked."""
 
 import itertools
 import os
 import secrets
+import tomllib
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from neuroac.errors import InputError
+
+
+def read_text(path: Path, kind: str, megabytes: int) -> str:
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(megabytes * 10**6 + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read the {kind} {path}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
+    if len(text) > megabytes * 10**6:
+        raise InputError(f"{path} is too large for a {kind} (over {megabytes} MB).")
+    return text
+
+
+def parse_toml(text: str, name: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{name} is not valid TOML: {error}.") from None
 
 
 def check_writable(path: Path, overwrite: bool) -> None:

@@ -1,11 +1,13 @@
 """Options that several commands share, and the small languages of their values."""
 
 import re
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
 from neuroac.errors import InputError
+from neuroac.files import check_writable, free_name
 
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace existing files.")]
 MOST_NUMBERS = 1_000_000
@@ -32,3 +34,16 @@ def parse_numbers(option: str, text: str | None) -> list[int] | None:
             raise InputError(f"{option} cannot be {text}. Write numbers and ranges, as in 1-4,22.")
         numbers += span
     return numbers
+
+
+def result_and_picture(name: str, out: Path | None, overwrite: bool) -> tuple[Path, Path]:
+    """Where a command will save, checked before it starts its work."""
+    if out is None:
+        out = Path(f"{Path(name).stem}.nc")
+        out = out if overwrite else free_name(out, also=[".png"])
+    out = out.expanduser()
+    if out.suffix.lower() != ".nc":
+        raise InputError(f"--out {out} must name a netCDF file, such as {out.stem or 'rats'}.nc.")
+    for path in (out, out.with_suffix(".png")):
+        check_writable(path, overwrite)
+    return out, out.with_suffix(".png")

@@ -4,9 +4,9 @@ import math
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from neuroac.errors import InputError
+from neuroac.cli.options import result_and_picture
 from neuroac.experiments.experiment import Experiment
-from neuroac.files import check_writable, free_name, write_whole
+from neuroac.files import write_whole
 
 if TYPE_CHECKING:
     import xarray as xr
@@ -25,7 +25,7 @@ def run_and_report(
     example: bool,
 ) -> None:
     numbers = experiment.rat_numbers(rats)
-    out, picture = _outputs(experiment, out, overwrite)
+    out, picture = result_and_picture(experiment.protocol.name, out, overwrite)
 
     # Only now, so that a mistake is reported without the wait for these imports.
     from neuroac.experiments.cohort import run_cohort
@@ -42,18 +42,6 @@ def run_and_report(
     write_whole(picture, style.png(figure), overwrite)
     if not quiet:
         print(table_by_day(result), f"\nSaved {out} and {picture}", sep="\n")
-
-
-def _outputs(experiment: Experiment, out: Path | None, overwrite: bool) -> tuple[Path, Path]:
-    if out is None:
-        out = Path(f"{Path(experiment.protocol.name).stem}.nc")
-        out = out if overwrite else free_name(out, also=[".png"])
-    out = out.expanduser()
-    if out.suffix.lower() != ".nc":
-        raise InputError(f"--out {out} must name a netCDF file, such as {out.stem or 'rats'}.nc.")
-    for path in (out, out.with_suffix(".png")):
-        check_writable(path, overwrite)
-    return out, out.with_suffix(".png")
 
 
 def table_by_day(result: "xr.Dataset") -> str:

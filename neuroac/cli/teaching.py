@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
-from neuroac.cli.options import Overwrite, parse_pairs
-from neuroac.errors import InputError
-from neuroac.files import check_writable, free_name, write_whole
+from neuroac.cli.options import Overwrite, parse_pairs, result_and_picture
+from neuroac.files import write_whole
 
 if TYPE_CHECKING:
     import xarray as xr
@@ -86,14 +85,7 @@ def maze(
     given |= parse_pairs("--set", changes, "rats=10")
     settle(mazes.SETTINGS, given)
     world = mazes.load_maze(file)
-    if out is None:
-        out = Path(f"{Path(world.name).stem}.nc")
-        out = out if overwrite else free_name(out, also=[".png"])
-    if (out := out.expanduser()).suffix.lower() != ".nc":
-        raise InputError(f"--out {out} must name a netCDF file, such as {out.stem or 'maze'}.nc.")
-    picture = out.with_suffix(".png")
-    for path in (out, picture):
-        check_writable(path, overwrite)
+    out, picture = result_and_picture(world.name, out, overwrite)
     result = mazes.maze(world, learn, **given)
     write_whole(out, netcdf(result), overwrite)
     write_whole(picture, png(maze_figure(result)), overwrite)

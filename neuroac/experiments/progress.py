@@ -42,7 +42,7 @@ def progress_bar(total: int, rats_done: Callable[[], float], show: bool | None) 
             return super().get_renderables()
 
     console = Console(stderr=True)
-    if not _shown(console, show):
+    if not shown(console, show):
         yield
         return
     count = f"{{task.completed:,.0f}} of {total:,} rats"
@@ -54,8 +54,8 @@ def progress_bar(total: int, rats_done: Callable[[], float], show: bool | None) 
 
 def counted(items: Iterable[Item], total: int, doing: str, show: bool | None) -> Iterable[Item]:
     console = Console(stderr=True)
-    return track(items, doing, total, console=console) if _shown(console, show) else items
+    return track(items, doing, total, console=console) if shown(console, show) else items
 
 
-def _shown(console: Console, show: bool | None) -> bool:
+def shown(console: Console, show: bool | None) -> bool:
     return console.is_terminal or console.is_jupyter if show is None else show

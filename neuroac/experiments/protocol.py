@@ -2,13 +2,13 @@
 
 import math
 import os
-import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from neuroac.errors import InputError, unknown
+from neuroac.files import parse_toml, read_text
 from neuroac.params import Params, Range
 
 FOLDER = Path(__file__).parent / "protocols"
@@ -18,7 +18,6 @@ APPARATUS = ("pool_diameter_m", "platform_diameter_m", "timeout_s")
 STAGE_KEYS = ("days", "trials", "platform", "move", "order", "release", "timeout_s", "same_day")
 TREATMENT_KEYS = ("from_day", "to_day", "lesion", "block", "dopamine_gain")
 TRIALS = Range(1, 100_000)
-LARGEST_FILE = 10_000_000
 LESIONS = ("place", "critic", "actor", "coordinates", "dopamine")
 BLOCKS = ("critic", "actor", "coordinates", "goal")
 
@@ -70,21 +69,13 @@ def load_protocol(source: str | os.PathLike[str] | Protocol) -> Protocol:
         raise InputError(f"{unknown('protocol', name, BUILT_IN)} Or give the path of a TOML file.")
     elif name in BUILT_IN:
         name = os.path.join(os.curdir, name)
-    try:
-        with path.open(encoding="utf-8-sig") as file:
-            text = file.read(LARGEST_FILE + 1)
-    except OSError as error:
-        raise InputError(f"Cannot read the protocol {name}: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise InputError(f"{name} is not UTF-8 text. Save it again as UTF-8.") from None
-    if len(text) > LARGEST_FILE:
-        raise InputError(f"{name} is too large for a protocol (over 10 MB).")
-    return parse_protocol(text, name)
+    return parse_protocol(read_text(path, "protocol", megabytes=10), name)
 
 
 def parse_protocol(text: str, name: str) -> Protocol:
+    given = parse_toml(text, name)
     try:
-        top = _table(tomllib.loads(text), (*APPARATUS, "release", "stage", "treatment"))
+        top = _table(given, (*APPARATUS, "release", "stage", "treatment"))
         if not (listed := _listed(top.get("stage", []))):
             raise InputError("It has no [[stage]]. `neuroac protocol rmw` prints an example.")
         releases = _sites("release", top.get("release", ["N", "E", "S", "W"]))
@@ -94,8 +85,6 @@ def parse_protocol(text: str, name: str) -> Protocol:
         treatments = tuple(_treatment(table, days) for table in _listed(top.get("treatment", [])))
         protocol = Protocol(name, text, apparatus, stages, treatments)
         TRIALS.check("The number of trials", protocol.trials, int)
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{name} is not valid TOML: {error}.") from None
     except InputError as error:
         raise InputError(f"In {name}: {error}") from None
     return protocol

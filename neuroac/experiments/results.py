@@ -70,9 +70,9 @@ def make_result(
 
 
 @cache
-def _versions() -> str:
-    versions = {name: version(name) for name in ("brian2", "numba", "numpy")}
-    return json.dumps(versions | {"neuroac": __version__, "python": platform.python_version()})
+def versions() -> str:
+    found = {name: version(name) for name in ("brian2", "numba", "numpy")}
+    return json.dumps(found | {"neuroac": __version__, "python": platform.python_version()})
 
 
 def provenance(experiment: Experiment, kind: str) -> dict[str, object]:
@@ -80,7 +80,7 @@ def provenance(experiment: Experiment, kind: str) -> dict[str, object]:
         "neuroac_format": FORMAT_VERSION,
         "neuroac_kind": kind,
         **experiment.to_attrs(),
-        "versions": _versions(),
+        "versions": versions(),
         "machine": f"{platform.system()} {platform.machine()}",
     }
 

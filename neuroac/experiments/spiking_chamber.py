@@ -5,20 +5,14 @@ from collections.abc import Sequence
 import brian2 as b2
 import numpy as np
 
-from neuroac.circuit.rate.state_cells import DELAY_LINE, line_up
 from neuroac.circuit.spiking import critic, dopamine
-from neuroac.circuit.spiking.place_cells import FADE, FIRES, ON_SPIKE, PLACE_CELL
+from neuroac.circuit.spiking.stimulus_cells import stimulus_cells
 from neuroac.engine import compile_network
 from neuroac.experiments.training import building
 from neuroac.experiments.watermaze import set_variables
 from neuroac.params import SpikingParams
-from neuroac.step import link, run_in
 from neuroac.worlds.chamber import Trial, chamber, schedule
 
-# As after a release in the pool, plasticity waits for the cue's own burst to pass, or that burst
-# would feed the weights that caused it. So the cells that are heard at the cue must still be
-# firing later: all start with it, and each stops after its own delay.
-SENSE = "rate = peak * intensity * int(age >= 0 and age < delay)"
 LONGEST_DELAY_S = 1.6
 
 
@@ -43,7 +37,7 @@ def build(
     with building(params.slow_step_s) as (network, slow):
         fast = b2.Clock(params.step_s * b2.second, name="neuron_clock")
         box = chamber(len(trials), reward_step, last_step, slow, settled_step)
-        state = _stimulus_cells(box.world, box.stimuli, delays, params, fast)
+        state = stimulus_cells(box.world, box.stimuli, delays, params, fast)
         critics = critic.critic_cells(box.world, None, params, fast)
         midbrain = dopamine.dopamine_cells(box.world, None, params, fast)
         level, release = dopamine.dopamine_level(box.world, midbrain, params)
@@ -55,32 +49,3 @@ def build(
         )
         set_variables(network, schedule(trials))
     return network
-
-
-def _stimulus_cells(
-    world: b2.NeuronGroup,
-    stimuli: b2.NeuronGroup,
-    delays: np.ndarray,
-    params: SpikingParams,
-    clock: b2.Clock,
-) -> b2.NeuronGroup:
-    """Poisson cells like the pool's, with fields in time."""
-    cells = b2.NeuronGroup(
-        len(stimuli) * len(delays),
-        PLACE_CELL + DELAY_LINE,
-        threshold=FIRES,
-        reset=ON_SPIKE,
-        namespace={
-            "peak": params.place_peak_hz * b2.Hz,
-            "trace_tau": params.trace_tau_s * b2.second,
-            "long_decay": 0.0,
-            "interval": world.clock.dt,
-        },
-        clock=clock,
-        name="state",
-    )
-    line_up(cells, stimuli, delays)
-    link(cells, world, "fresh")
-    run_in(cells, "sense", SENSE, clock=world.clock)
-    run_in(cells, "after_learn", FADE, clock=world.clock)
-    return cells

@@ -3,15 +3,14 @@
 import json
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from importlib.metadata import version
 
 import brian2 as b2
 from rich.console import Console
 from rich.progress import Progress
 
-from neuroac import __version__
 from neuroac.errors import InputError
-from neuroac.experiments.results import FORMAT_VERSION
+from neuroac.experiments.progress import shown
+from neuroac.experiments.results import FORMAT_VERSION, versions
 from neuroac.experiments.watermaze import preferences
 from neuroac.step import SCHEDULE
 
@@ -39,18 +38,17 @@ def check_size(numbers: int) -> None:
 def counting(trials: int, show: bool | None) -> Iterator[Callable[[float], None]]:
     """A bar, by default in terminals and notebooks, and a function to tell it how far we are."""
     console = Console(stderr=True)
-    hidden = not (console.is_terminal or console.is_jupyter if show is None else show)
+    hidden = not shown(console, show)
     with Progress(console=console, transient=True, disable=hidden, redirect_stdout=False) as bar:
         task = bar.add_task("Training", total=trials)
         yield lambda done: None if hidden else bar.update(task, completed=done)
 
 
 def provenance(kind: str, name: str, settings: Mapping[str, object]) -> dict[str, object]:
-    versions = {name: version(name) for name in ("brian2", "numba", "numpy")}
     return {
         "neuroac_format": FORMAT_VERSION,
         "neuroac_kind": f"{kind} result",
         kind: name,
         "settings": json.dumps(settings),
-        "versions": json.dumps({**versions, "neuroac": __version__}),
+        "versions": versions(),
     }

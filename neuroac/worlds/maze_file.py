@@ -1,40 +1,27 @@
 """A user's maze, read from TOML."""
 
 import os
-import tomllib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from neuroac.errors import InputError, unknown
+from neuroac.files import parse_toml, read_text
 from neuroac.params import Range
 from neuroac.worlds.maze import Maze, Moves, Outcome
 
-LARGEST_FILE = 2_000_000
 SHARE, REWARD = Range(0, 1), Range(-1e9, 1e9)
 EXAMPLE = 'left = { to = "B", reward = 1 }'
 
 
 def read_maze(source: str | os.PathLike[str]) -> Maze:
     path = Path(source).expanduser()
-    try:
-        with path.open(encoding="utf-8-sig") as file:
-            text = file.read(LARGEST_FILE + 1)
-    except OSError as error:
-        raise InputError(f"Cannot read the maze {source}: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise InputError(f"{source} is not UTF-8 text. Save it again as UTF-8.") from None
-    if len(text) > LARGEST_FILE:
-        raise InputError(f"{source} is too large for a maze (over 2 MB).")
-    return parse_maze(text, path.name)
+    return parse_maze(read_text(path, "maze", megabytes=2), path.name)
 
 
 def parse_maze(text: str, name: str = "maze") -> Maze:
-    try:
-        given = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{name} is not valid TOML: {error}.") from None
+    given = parse_toml(text, name)
     with _at(f"In {name}"):
         top = _keys(given, ("start", "discount", "states"))
         if not isinstance(states := top.get("states"), dict) or not states:
