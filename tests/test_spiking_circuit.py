@@ -17,7 +17,7 @@ def spiking(protocol="rmw", **options):
 
 
 def test_the_engine_and_brian2_give_the_same_spikes():
-    network = spiking("dmp", params={"platform_diameter_m": 0.9, "timeout_s": 2.5})
+    network = spiking("dmp", params={"platform_diameter_m": 0.85, "timeout_s": 2.5})
     populations = ["place", "critic", "dopamine", "actions", "coordinates", "goal"]
     monitors = [b2.SpikeMonitor(network[name]) for name in populations]
     network.add(monitors)
