@@ -17,7 +17,7 @@ from neuroac.errors import InputError, ReplayError, unknown
 from neuroac.experiments.experiment import Experiment
 from neuroac.experiments.progress import counted
 from neuroac.experiments.replay import replay
-from neuroac.experiments.request import EXAMPLE_TRIALS, cell_at_platform, existing
+from neuroac.experiments.request import EXAMPLE_TRIALS, cell_at_platform, existing, selected
 from neuroac.experiments.results import require_result
 from neuroac.experiments.signals import CELLS
 from neuroac.files import check_writable, write_whole
@@ -108,11 +108,7 @@ def _draw(
 ) -> None:
     view, options = VIEWS[name], dict(options)
     if view.needs is None:
-        if rat is not None:
-            result = result.sel(rat=list(existing("rat", rat, result.rat.values.tolist())))
-        if trials is not None:
-            result = result.sel(trial=list(existing("trial", trials, result.trial.values.tolist())))
-        view.draw(result, ax)
+        view.draw(selected(result, rat, trials), ax)
         return
     experiment, (rat, chosen) = Experiment.from_attrs(result.attrs), _chosen(result, rat, trials)
     last = int(chosen[-1])

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
+import xarray as xr
 
 from neuroac.circuit.fields import field_centres
 from neuroac.errors import InputError, unknown
@@ -179,6 +180,14 @@ def existing(kind: str, asked: Iterable[int] | int, there: Collection[int]) -> t
             raise InputError(f"There is no {kind} {number}. There is {kind} {span}.")
         numbers.add(int(number))
     return tuple(sorted(numbers))
+
+
+def selected(result: xr.Dataset, rat: int | None, trials: Iterable[int] | int | None) -> xr.Dataset:
+    """A result cut down to one rat and some trials. None keeps them all."""
+    for dim, asked in (("rat", rat), ("trial", trials)):
+        if asked is not None:
+            result = result.sel({dim: list(existing(dim, asked, result[dim].values.tolist()))})
+    return result
 
 
 def _several(given: object) -> Iterable[Any]:

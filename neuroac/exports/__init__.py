@@ -9,7 +9,7 @@ import xarray as xr
 
 from neuroac.errors import InputError
 from neuroac.experiments.replay import replay
-from neuroac.experiments.request import existing
+from neuroac.experiments.request import selected
 from neuroac.experiments.results import require_result
 from neuroac.files import check_writable, write_whole
 
@@ -29,11 +29,7 @@ def export(
         raise InputError(f"{path} must end in .csv, for a table, or .nwb, for one rat's cells.")
     check_writable(path, overwrite)
     if path.suffix.lower() == ".csv":
-        if rat is not None:
-            result = result.sel(rat=list(existing("rat", rat, rats)))
-        if trials is not None:
-            result = result.sel(trial=list(existing("trial", trials, result.trial.values.tolist())))
-        write_whole(path, _table(result).encode(), overwrite)
+        write_whole(path, _table(selected(result, rat, trials)).encode(), overwrite)
         return
     try:
         from neuroac.exports.nwb import nwb_file

@@ -12,14 +12,6 @@ from neuroac.plots import pool, reading
 from neuroac.plots.style import MAGNITUDE, PALETTE, SQUARE, axes, colour_bar, styled
 
 BINS = 25
-RATE_SIGNALS = {
-    "place": "place_rate",
-    "critic": "value",
-    "dopamine": "delta",
-    "actions": "action_chosen",
-    "coordinates": "coordinate",
-    "goal": "goal",
-}
 
 
 @styled
@@ -80,8 +72,8 @@ def rate_map(
         values = np.bincount(sample.clip(0), minlength=len(swimming)) / _interval(recording)
         meaning = "Firing rate (Hz)"
     else:
-        signal = reading.need(recording, RATE_SIGNALS[population], population)
-        values = signal.values.reshape(len(swimming), -1)[:, cell]
+        signal = reading.activity_of(recording, population, cell)
+        values = signal.values
         meaning = "Mean activity" + (" (m)" if signal.units == "m" else "")
     visits = _binned(recording, swimming)
     mean = _binned(recording, values * swimming) / np.where(visits > 0, visits, np.nan)

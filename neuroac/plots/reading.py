@@ -16,6 +16,14 @@ NAMES = {
     "goal": "X' and Y'",
     "dopamine": "Dopamine\nneurons",
 }
+RATE_SIGNALS = {
+    "place": "place_rate",
+    "critic": "value",
+    "dopamine": "delta",
+    "actions": "action_chosen",
+    "coordinates": "coordinate",
+    "goal": "goal",
+}
 DIMENSIONS = {name: f"{name}_cell" for name in NAMES}
 DIMENSIONS |= {"actions": "action", "coordinates": "coordinate_cell"}
 
@@ -45,6 +53,12 @@ def need(recording: xr.Dataset, name: str, population: str) -> xr.DataArray:
     if recording.attrs["model"] != "combined" and name.startswith(("coordinate", "goal")):
         raise InputError("The actor-critic has no coordinate or goal cells to draw.")
     raise InputError(f"This figure needs a recording with '{population}' among its populations.")
+
+
+def activity_of(recording: xr.Dataset, population: str, cell: int) -> xr.DataArray:
+    """One cell of the rate circuit over time."""
+    signal = need(recording, RATE_SIGNALS[population], population)
+    return signal[:, cell] if signal.ndim > 1 else signal
 
 
 def spikes(recording: xr.Dataset, population: str) -> tuple[np.ndarray, np.ndarray]:

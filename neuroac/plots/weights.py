@@ -116,7 +116,12 @@ def one_synapse(
             time.raster(panel, times[cells == which], 0 * cells[cells == which], 1)
     else:
         time.line(pre, own.synapse_place_rate, color="black")
-        time.line(post, _postsynaptic(own, population, cell), color="black", drawstyle="steps-post")
+        time.line(
+            post,
+            reading.activity_of(own, population, cell).values,
+            color="black",
+            drawstyle="steps-post",
+        )
     time.line(trace, _eligibility(own, population, cell))
     time.dopamine(dopamine)
     time.line(weight, values, color=GREEN, linewidth=2)
@@ -127,12 +132,6 @@ def one_synapse(
     return ax
 
 
-def _postsynaptic(recording: xr.Dataset, population: str, cell: int) -> np.ndarray:
-    name = {"critic": "value", "actions": "action_chosen", "coordinates": "coordinate"}[population]
-    values = reading.need(recording, name, population).values
-    return values.reshape(len(values), -1)[:, cell]
-
-
 def _eligibility(own: xr.Dataset, population: str, cell: int) -> np.ndarray:
     prefix = PREFIXES[population]
     for name in (f"{prefix}_tag", f"{prefix}_trace", "place_trace"):
@@ -140,5 +139,5 @@ def _eligibility(own: xr.Dataset, population: str, cell: int) -> np.ndarray:
             values = own[f"synapse_{name}"].values
             return values[:, cell] if values.ndim > 1 else values
     # The paper's actor and critic keep no trace: they are eligible for one step.
-    credit = _postsynaptic(own, population, cell) if population == "actions" else 1
+    credit = reading.activity_of(own, population, cell).values if population == "actions" else 1
     return np.append(0, (own.synapse_place_rate.values * credit)[:-1])
