@@ -4,11 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from neuroac.behaviour.arena import Arena as Arena
     from neuroac.circuit.parts import Neuron as Neuron
     from neuroac.circuit.parts import Parts as Parts
     from neuroac.circuit.parts import Rule as Rule
     from neuroac.experiments.cohort import repeat as repeat
     from neuroac.experiments.cohort import run as run
+    from neuroac.experiments.driven import drive as drive
+    from neuroac.experiments.fitting import fit as fit
     from neuroac.experiments.mazes import maze as maze
     from neuroac.experiments.rat import Rat as Rat
     from neuroac.experiments.replay import rat_from as rat_from
@@ -17,9 +20,12 @@ if TYPE_CHECKING:
     from neuroac.experiments.results import load as load
     from neuroac.experiments.results import recordings as recordings
     from neuroac.experiments.results import save as save
+    from neuroac.experiments.sweeps import sweep as sweep
     from neuroac.experiments.watermaze import build as build
     from neuroac.exports import export as export
     from neuroac.lessons import lesson as lesson
+    from neuroac.measuring import measure as measure
+    from neuroac.measuring import read_tracks as read_tracks
     from neuroac.params import Params as Params
     from neuroac.params import SpikingParams as SpikingParams
     from neuroac.views import movie as movie
@@ -29,16 +35,21 @@ __version__ = "0.1.0"
 
 # Importing Brian2 takes a second, which `neuroac --help` should not wait for.
 _MODULES = {
+    "behaviour.arena": ["Arena"],
     "circuit.parts": ["Neuron", "Parts", "Rule"],
     "experiments.cohort": ["repeat", "run"],
+    "experiments.driven": ["drive"],
+    "experiments.fitting": ["fit"],
     "experiments.rat": ["Rat"],
     "experiments.replay": ["rat_from", "replay"],
     "experiments.request": ["Record"],
     "experiments.results": ["load", "recordings", "save"],
+    "experiments.sweeps": ["sweep"],
     "experiments.watermaze": ["build"],
     "exports": ["export"],
     "experiments.mazes": ["maze"],
     "lessons": ["lesson"],
+    "measuring": ["measure", "read_tracks"],
     "params": ["Params", "SpikingParams"],
     "views": ["movie", "plot"],
 }

@@ -57,9 +57,11 @@ def test_python_examples_run(name, tmp_path, monkeypatch):
 LAYERS = [
     {"errors"},
     {"params", "files", "step", "engine"},
-    {"circuit", "worlds", "published"},
+    {"circuit", "worlds", "published", "behaviour"},
     {"experiments", "plots"},
+    {"measuring"},
     {"views", "exports", "lessons"},
+    {"app"},
     {"cli"},
     {"__main__"},
 ]

@@ -11,7 +11,7 @@ import typer
 from typer import Argument, Option
 
 from neuroac import __version__
-from neuroac.cli import looking, teaching
+from neuroac.cli import animals, looking, studies, teaching
 from neuroac.cli.options import Overwrite, parse_numbers, parse_pairs
 from neuroac.errors import NeuroacError
 from neuroac.params import params_for
@@ -127,6 +127,8 @@ def print_params(neurons: Neurons = "rate") -> None:
 
 
 app.add_typer(looking.commands)
+app.add_typer(animals.commands)
+app.add_typer(studies.commands)
 app.add_typer(teaching.commands)
 
 

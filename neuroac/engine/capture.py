@@ -200,6 +200,7 @@ class Capture:
             runner,
             template_kwds or {},
             name=runner.name,
+            owner=owner.name,
             clock=self._clock(runner.clock),
             names=names,
             once=[_statement(statement) for statement in once],

@@ -1,7 +1,7 @@
 """A network as plain data: what is captured from Brian2 and turned into a kernel."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -117,6 +117,7 @@ class Block:
     """One of Brian2's code objects: statements run once, then once per cell."""
 
     name: str
+    owner: str  # the group in whose namespace its constants were found
     clock: Clock
     names: dict[str, Meaning]
     once: list[Statement]
@@ -192,3 +193,16 @@ class Description:
     time: float
     clocks: list[Clock] = field(default_factory=list)
     blocks: list[Block] = field(default_factory=list)
+
+    def with_constants(self, namespaces: Mapping[str, Mapping[str, Any]]) -> "Description":
+        """The same network with other values in the namespaces of these groups."""
+
+        def rebound(block: Block) -> Block:
+            changes = {
+                name: Constant(np.asarray(value).item())
+                for name, value in namespaces.get(block.owner, {}).items()
+                if isinstance(block.names.get(name), Constant)
+            }
+            return replace(block, names=block.names | changes)
+
+        return replace(self, blocks=[rebound(block) for block in self.blocks])

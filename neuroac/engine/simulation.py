@@ -41,7 +41,7 @@ class Program:
     def __init__(self, description: Description, precision: Precision = "float64") -> None:
         if precision not in ("float64", "float32"):
             raise unknown("precision", precision, ("float64", "float32"))
-        self.description = description
+        self.description, self.precision = description, precision
         self.source = write_source(description, np.dtype(precision))
         self.layout = self.source.layout
         self.memory = self.layout.fill()
@@ -51,6 +51,13 @@ class Program:
 
     def start(self, seed: int | Sequence[int] = 0) -> "Simulation":
         return Simulation(self, seed)
+
+    def with_constants(self, namespaces: Mapping[str, Mapping[str, Any]]) -> "Program":
+        """The program for other constants, as `{"group": {"tau": 5 * ms}}`, without Brian2's wait.
+
+        Units are not checked again.
+        """
+        return Program(self.description.with_constants(namespaces), self.precision)
 
 
 def compile_network(

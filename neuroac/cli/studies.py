@@ -1,0 +1,5 @@
+"""The commands that run many cohorts."""
+
+import typer
+
+commands = typer.Typer()
