@@ -5,6 +5,7 @@ import numbers
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
+from functools import partial
 from typing import Any, NamedTuple, Self
 
 from neuroac.errors import InputError, unknown
@@ -44,9 +45,15 @@ class Pauses(NamedTuple):
     on_platform: int  # taking in where the platform is
 
 
-def _constant(default: float, source: str, low: float, high: float, meaning: str) -> Any:
-    about = {"source": source, "range": Range(low, high), "meaning": meaning}
+def _constant(
+    default: float, source: str, low: float, high: float, meaning: str, built_in: bool = False
+) -> Any:
+    about = {"source": source, "range": Range(low, high), "meaning": meaning, "built_in": built_in}
     return field(default=default, metadata=about)
+
+
+# One that sets a size, a clock or an array. Any other can change without a new network.
+_built_in = partial(_constant, built_in=True)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,18 +64,18 @@ class Params:
     cells they are scaled by the fields' overlap, so that a step has the same effect.
     """
 
-    pool_diameter_m: float = _constant(2.0, PAPER, 0.1, 100, "Diameter of the pool")
+    pool_diameter_m: float = _built_in(2.0, PAPER, 0.1, 100, "Diameter of the pool")
     platform_diameter_m: float = _constant(0.1, PAPER, 0.001, 100, "Diameter of the platform")
     release_inset_m: float = _constant(0.05, OURS, 0, 50, "Release distance from the wall")
     metres_per_second: float = _constant(0.3, PAPER, 0.001, 100, "Swimming speed")
-    step_s: float = _constant(0.1, PAPER, 1e-4, 10, "Time step")
+    step_s: float = _built_in(0.1, PAPER, 1e-4, 10, "Time step")
     timeout_s: float = _constant(120.0, PAPER, 1e-3, 1e6, "Longest trial")
     momentum: float = _constant(0.75, PAPER, 0, 1, "Share of the old heading kept at a choice")
     reward: float = _constant(1.0, PAPER, -100, 100, "Reward for reaching the platform")
 
-    place_cells: int = _constant(493, PAPER, 2, 200_000, "Number of place cells")
+    place_cells: int = _built_in(493, PAPER, 2, 200_000, "Number of place cells")
     field_width_m: float = _constant(0.16, PAPER, 0.001, 100, "Sigma of a place field")
-    action_cells: int = _constant(8, PAPER, 3, 64, "Number of directions to choose from")
+    action_cells: int = _built_in(8, PAPER, 3, 64, "Number of directions to choose from")
     choice_gain: float = _constant(2.0, PAPER, 0, 1000, "Gain of the softmax choice")
     discount: float = _constant(0.9975, OURS, 0, 1, "Discount per 0.1 s (gamma)")
     critic_rate: float = _constant(0.10, OURS, 0, 1000, "Learning rate of the critic")
@@ -111,6 +118,10 @@ class Params:
     def pauses(self) -> Pauses:
         return Pauses(0, 0, 0)
 
+    @property
+    def built_in(self) -> tuple[float, ...]:
+        return tuple(getattr(self, x.name) for x in fields(self) if x.metadata["built_in"])
+
     @classmethod
     def check(cls, name: str, value: object) -> Any:
         """Return a value for one constant, given as a number or as text."""
@@ -136,7 +147,7 @@ def _retuned(name: str, default: float) -> Any:
 class SpikingParams(Params):
     """The constants of the spiking circuit. The paper has none, so all that differ are ours."""
 
-    step_s: float = _constant(0.001, OURS, 1e-5, 0.002, "Time step of the neurons")
+    step_s: float = _built_in(0.001, OURS, 1e-5, 0.002, "Time step of the neurons")
     discount: float = _retuned("discount", 0.98)
     critic_rate: float = _retuned("critic_rate", 0.015)
     actor_rate: float = _retuned("actor_rate", 0.3)
@@ -144,26 +155,26 @@ class SpikingParams(Params):
     coordinate_action_rate: float = _retuned("coordinate_action_rate", 3.0)
     goal_reach_m: float = _retuned("goal_reach_m", 0.1)
 
-    slow_step_s: float = _constant(0.02, OURS, 1e-5, 0.05, "Time step of the pool and of learning")
+    slow_step_s: float = _built_in(0.02, OURS, 1e-5, 0.05, "Time step of the pool and of learning")
     settling_s: float = _constant(0.5, OURS, 0, 60, "Time after release without plasticity")
     resting_s: float = _constant(0.8, OURS, 0, 60, "Time that learning goes on after a swim")
     platform_s: float = _constant(0.8, OURS, 0, 60, "Time on the platform after that")
 
     place_peak_hz: float = _constant(80.0, OURS, 1, 400, "Rate of a place cell at its centre")
-    membrane_tau_s: float = _constant(0.02, OURS, 0.005, 1, "Membrane time constant")
+    membrane_tau_s: float = _built_in(0.02, OURS, 0.005, 1, "Membrane time constant")
     synapse_tau_s: float = _constant(0.005, OURS, 0.002, 1, "Decay of a fast synaptic current")
     trace_tau_s: float = _constant(0.1, OURS, 0.05, 10, "Decay of the trace that a spike leaves")
     critic_tag_s: float = _constant(0.2, OURS, 0.05, 60, "Decay of the tag at a critic synapse")
     actor_tag_s: float = _constant(0.6, OURS, 0.05, 60, "Decay of the tag at an actor synapse")
 
-    critic_cells: int = _constant(16, OURS, 2, 1024, "Number of critic neurons")
-    critic_tonic_hz: float = _constant(40.0, OURS, 5, 200, "Their mean rate at a value of 0")
-    critic_gain_hz: float = _constant(80.0, OURS, 1, 300, "Their extra rate at a value of 1")
+    critic_cells: int = _built_in(16, OURS, 2, 1024, "Number of critic neurons")
+    critic_tonic_hz: float = _built_in(40.0, OURS, 5, 200, "Their mean rate at a value of 0")
+    critic_gain_hz: float = _built_in(80.0, OURS, 1, 300, "Their extra rate at a value of 1")
 
-    dopamine_cells: int = _constant(32, OURS, 2, 1024, "Number of dopamine neurons")
-    dopamine_tonic_hz: float = _constant(5.0, OURS, 0.5, 50, "Their mean resting rate")
+    dopamine_cells: int = _built_in(32, OURS, 2, 1024, "Number of dopamine neurons")
+    dopamine_tonic_hz: float = _built_in(5.0, OURS, 0.5, 50, "Their mean resting rate")
     dopamine_gain: float = _constant(10.0, OURS, 0.1, 100, "Their extra spikes per unit of error")
-    dopamine_membrane_tau_s: float = _constant(0.5, OURS, 0.01, 10, "Their membrane time constant")
+    dopamine_membrane_tau_s: float = _built_in(0.5, OURS, 0.01, 10, "Their membrane time constant")
     excitation_tau_s: float = _constant(0.05, OURS, 0.005, 1, "Decay of the critic's excitation")
     inhibition_tau_s: float = _constant(0.12, OURS, 0.005, 1, "Lag of the critic's inhibition")
     uptake_tau_s: float = _constant(0.05, OURS, 0.02, 1, "Clearance of released dopamine")
@@ -171,14 +182,14 @@ class SpikingParams(Params):
 
     action_tau_s: float = _constant(0.1, OURS, 0.005, 10, "Decay of an action cell's input")
     choice_interval_s: float = _constant(0.1, OURS, 0.02, 10, "Time between a naive rat's choices")
-    credit_spread: float = _constant(0.5, OURS, 0, 1, "Credit shared with the next directions")
+    credit_spread: float = _built_in(0.5, OURS, 0, 1, "Credit shared with the next directions")
     coordinate_action_limit: float = _constant(20.0, OURS, 0, 100, "Largest drive of that action")
 
-    coordinate_cells: int = _constant(16, OURS, 1, 1024, "Number of X neurons, and of Y neurons")
-    coordinate_tonic_hz: float = _constant(55.0, OURS, 5, 200, "Their mean rate at the centre")
-    coordinate_gain_hz: float = _constant(40.0, OURS, 1, 200, "Their extra rate at the wall")
+    coordinate_cells: int = _built_in(16, OURS, 1, 1024, "Number of X neurons, and of Y neurons")
+    coordinate_tonic_hz: float = _built_in(55.0, OURS, 5, 200, "Their mean rate at the centre")
+    coordinate_gain_hz: float = _built_in(40.0, OURS, 1, 200, "Their extra rate at the wall")
     readout_tau_s: float = _constant(0.1, OURS, 0.05, 10, "Time over which their rate is read")
-    goal_cells: int = _constant(64, OURS, 4, 1024, "Number of X' neurons, and of Y' neurons")
+    goal_cells: int = _built_in(64, OURS, 4, 1024, "Number of X' neurons, and of Y' neurons")
     goal_tau_s: float = _constant(0.2, OURS, 0.1, 10, "Decay of the current that keeps them firing")
     patience_s: float = _constant(3.0, OURS, 0.01, 1e6, "Time near the goal that empties it")
 

@@ -9,7 +9,12 @@ A world is a group of one "cell" that offers these variables:
 It also holds the `TREATMENT` that the animal is under.
 """
 
+from collections.abc import Iterable
+from typing import Any
+
 import brian2 as b2
+
+Constants = dict[str, dict[str, Any]]  # by the name of the group, then as its equations spell them
 
 # With all of these at 0 the animal is intact.
 TREATMENT = """
@@ -42,6 +47,13 @@ SCHEDULE = [
     "resets",
     "end",
 ]
+
+
+def bind(groups: Iterable[b2.BrianObject], constants: Constants) -> None:
+    """Give groups the constants that are listed under their names."""
+    for group in groups:
+        if group.name in constants:
+            group.namespace = (group.namespace or {}) | constants[group.name]
 
 
 def sum_in(synapses: b2.Synapses, slot: str, order: int = 0) -> None:

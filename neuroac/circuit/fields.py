@@ -1,5 +1,7 @@
 """Place fields: their shape, where they lie, and how their overlap scales learning."""
 
+from functools import cache
+
 import brian2 as b2
 import numpy as np
 
@@ -31,20 +33,24 @@ def field_centres(params: Params, parts: Parts | None = None) -> np.ndarray:
 
 def overlap(centres: np.ndarray, width: float) -> float:
     """The largest sum of squared rates, which is how far a unit weight step moves an output."""
+    x, y = centres.T.copy()
     probes = centres[:: max(1, len(centres) // 64)]
-    return max(float(np.exp(-((centres - at) ** 2).sum(axis=1) / width**2).sum()) for at in probes)
+    return max(float(np.exp(-((x - a) ** 2 + (y - b) ** 2) / width**2).sum()) for a, b in probes)
+
+
+@cache
+def _papers_overlap() -> float:
+    paper = Params()
+    return overlap(field_centres(paper), paper.field_width_m)
 
 
 def step_scale(centres: np.ndarray, params: Params) -> float:
     """The factor that makes a learning rate do for these cells what it does for the paper's."""
-    paper = Params()
-    papers_overlap = overlap(field_centres(paper), paper.field_width_m)
-    return papers_overlap / overlap(centres, params.field_width_m)
+    return _papers_overlap() / overlap(centres, params.field_width_m)
 
 
-def tune(cells: b2.NeuronGroup, world: b2.NeuronGroup, centres: np.ndarray, width: float) -> None:
+def tune(cells: b2.NeuronGroup, world: b2.NeuronGroup, centres: np.ndarray) -> None:
     """Give fields to cells whose equations include `FIELD` and `MORTAL`."""
     link(cells, world, "x", "y", lost="place_lost")
     cells.frailty = frailties(len(cells))
     cells.field_x, cells.field_y = centres.T * b2.metre
-    cells.namespace["width"] = width * b2.metre

@@ -1,7 +1,5 @@
 """Connections that several parts of the circuits make in the same way."""
 
-from typing import Any
-
 import brian2 as b2
 import numpy as np
 
@@ -13,7 +11,6 @@ def all_to_all(
     name: str,
     on_pre: str = "",
     on_post: str = "",
-    **constants: Any,
 ) -> b2.Synapses:
     synapses = b2.Synapses(
         source,
@@ -21,7 +18,7 @@ def all_to_all(
         model,
         on_pre=on_pre or None,
         on_post=on_post or None,
-        namespace=constants,
+        namespace={},
         clock=source.clock,
         name=name,
     )

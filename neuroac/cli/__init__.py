@@ -17,6 +17,7 @@ from neuroac.errors import NeuroacError
 from neuroac.params import params_for
 
 Neurons = Annotated[str, Option(help="rate or spiking.")]
+Preset = Annotated[str | None, Option(help="A named set of constants.", show_default="paper")]
 
 app = typer.Typer(
     add_completion=False,
@@ -55,6 +56,7 @@ def run(
         Path | None,
         Option(help="The result's .nc file; a .png goes beside it.", show_default="PROTOCOL.nc"),
     ] = None,
+    preset: Preset = None,
     settings: Annotated[
         list[str] | None,
         Option("--set", metavar="NAME=VALUE", help="Change a constant: see `neuroac params`."),
@@ -94,7 +96,7 @@ def run(
     changes = parse_pairs("--set", settings, "discount=0.99")
     lesions = parse_pairs("--lesion", lesion, "dopamine=0.5")
     experiment = Experiment.of(
-        protocol, model, changes, seed, engine, precision, neurons, lesions=lesions
+        protocol, model, changes, seed, engine, precision, neurons, lesions=lesions, preset=preset
     )
     asked = {
         "rats": parse_numbers("--record", record),

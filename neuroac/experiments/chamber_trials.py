@@ -12,6 +12,7 @@ from neuroac.circuit.rate import critic
 from neuroac.circuit.rate.state_cells import stimulus_cells
 from neuroac.engine import Program, compile_network
 from neuroac.experiments.training import building
+from neuroac.step import bind
 from neuroac.worlds.chamber import STIMULI, Trial, chamber, schedule
 
 
@@ -29,9 +30,14 @@ class ChamberTrials:
             box = chamber(self.trials, self.reward_step, self.last_step, clock)
             state = stimulus_cells(box.stimuli, self.last_step)
             value = critic.critic_cell(clock)
-            dopamine = critic.dopamine_cell(box.world, value, self.discount)
-            synapses = critic.critic_synapses(
-                box.world, state, value, dopamine, self.critic_rate, None
+            dopamine = critic.dopamine_cell(box.world, value)
+            synapses = critic.critic_synapses(box.world, state, value, dopamine, None)
+            bind(
+                [dopamine, synapses],
+                {
+                    "dopamine": {"discount": self.discount},
+                    "state_to_critic": {"intact_rate": self.critic_rate},
+                },
             )
             first_cells = self.last_step * np.arange(len(STIMULI))
             network.add(*box, state, value, dopamine, synapses)

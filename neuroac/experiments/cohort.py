@@ -28,6 +28,7 @@ def run(
     neurons: str = "rate",
     rats: int = 100,
     seed: int = 0,
+    preset: str | None = None,
     params: ParamsLike = None,
     parts: Parts | None = None,
     lesions: LesionsLike = None,
@@ -44,6 +45,7 @@ def run(
     model: "combined" or "actor-critic".
     neurons: "rate" or "spiking".
     seed: rat k depends on this and on k, and not on `rats` or `jobs`.
+    preset: a named set of constants to start from.
     params: constants to change, such as {"place_cells": 100}, or a whole `Params`.
     parts: your own place fields, critic neurons or learning rules.
     lesions: fractions of "place", "critic", "actor", "coordinates" or "dopamine" to destroy.
@@ -55,7 +57,7 @@ def run(
     progress: whether to show a bar; by default, in terminals and notebooks.
     """
     experiment = Experiment.of(
-        protocol, model, params, seed, engine, precision, neurons, parts, lesions
+        protocol, model, params, seed, engine, precision, neurons, parts, lesions, preset
     )
     return run_cohort(experiment, experiment.rat_numbers(rats), jobs, progress, record, example)
 

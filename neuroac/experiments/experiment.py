@@ -13,6 +13,7 @@ from neuroac.circuit.lesions import frailties
 from neuroac.circuit.parts import Parts
 from neuroac.errors import InputError, unknown
 from neuroac.experiments.plan import Plan
+from neuroac.experiments.presets import preset_for
 from neuroac.experiments.protocol import (
     LESIONS,
     Lesions,
@@ -65,12 +66,21 @@ class Experiment:
         neurons: str = "rate",
         parts: Parts | None = None,
         lesions: LesionsLike = None,
+        preset: str | None = None,
     ) -> "Experiment":
-        """Check everything. A mapping of `params` changes the protocol's; a `Params` is whole."""
+        """Check everything. A mapping of `params` changes the preset's and the protocol's.
+
+        A `Params` is whole.
+        """
         protocol = load_protocol(protocol)
         kind, neurons, parts = params_for(neurons), neurons.lower(), parts or Parts()
         if not isinstance(params, Params):
-            params = kind().changed({**dict(protocol.apparatus), **(params or {})})
+            start = preset_for(preset, neurons) | dict(protocol.apparatus)
+            params = kind().changed({**start, **(params or {})})
+        elif preset is not None:
+            raise InputError(
+                "A whole Params leaves a preset nothing to set. Give params as a dict."
+            )
         elif type(params) is not kind:
             raise InputError(f'neurons="{neurons}" needs {kind.__name__} or a dict as params.')
         if parts.field_centres:

@@ -16,6 +16,7 @@ from neuroac.circuit.rate.moves import move_cells
 from neuroac.circuit.rate.state_cells import ONE_HOT, state_cells
 from neuroac.engine import Program, Simulation, compile_network
 from neuroac.experiments.training import building, check_size, counting
+from neuroac.step import bind
 from neuroac.worlds.exact import softmax_policy
 from neuroac.worlds.maze import Maze
 from neuroac.worlds.maze_world import maze_world
@@ -62,21 +63,25 @@ class MazeTrials:
             world = maze_world(self.versions, actions, self.trials, self.move_limit, clock)
             state = state_cells(world.rat, states, self.tuning)
             value = critic.critic_cell(clock)
-            dopamine = critic.dopamine_cell(world.rat, value, self.maze.discount, direct=True)
-            moves, *wiring = move_cells(world.rat, world.moves, actions, self.choice_gain)
+            dopamine = critic.dopamine_cell(world.rat, value, direct=True)
+            moves, *wiring = move_cells(world.rat, world.moves, actions)
             source = state
             if self.hidden_cells:
-                source, into_hidden = hidden_layer(
-                    world.rat, state, dopamine, self.hidden_cells, self.hidden_rate
-                )
+                source, into_hidden = hidden_layer(world.rat, state, dopamine, self.hidden_cells)
                 network.add(source, into_hidden)
             network.add(*world, state, value, dopamine, moves, *wiring)
             network.add(
-                critic.critic_synapses(world.rat, state, value, dopamine, self.critic_rate, None),
-                actor.actor_synapses(
-                    world.rat, source, moves, dopamine, self.actor_rate, self.actor_rule
-                ),
+                critic.critic_synapses(world.rat, state, value, dopamine, None),
+                actor.actor_synapses(world.rat, source, moves, dopamine, self.actor_rule),
             )
+        constants = {
+            "state_to_critic": {"intact_rate": self.critic_rate},
+            "dopamine": {"discount": self.maze.discount},
+            "state_to_hidden": {"intact_rate": self.hidden_rate},
+            f"{source.name}_to_actions": {"intact_rate": self.actor_rate},
+            "actions": {"gain": self.choice_gain},
+        }
+        bind(network.objects, constants)
         return network
 
     @cached_property

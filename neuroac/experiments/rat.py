@@ -3,8 +3,9 @@
 import copy
 import os
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -20,11 +21,11 @@ from neuroac.experiments.divergence import DivergenceCheck
 from neuroac.experiments.experiment import Experiment, LesionsLike, ParamsLike, ProtocolLike
 from neuroac.experiments.recording import Recorder
 from neuroac.experiments.request import Record, Request, require_room
-from neuroac.experiments.watermaze import build_network
-from neuroac.params import Range
+from neuroac.experiments.watermaze import build_network, network_constants, structure
+from neuroac.params import Params, Range
 
 COUNTS = Range(0, 10**9)
-KEPT_LITTERS = 4
+KEPT_NETWORKS, KEPT_VARIANTS = 8, 4  # variants of each network, with other constants
 
 
 @dataclass(frozen=True)
@@ -35,21 +36,46 @@ class Litter:
     check: DivergenceCheck
 
 
-_litters: dict[object, Litter] = {}  # the most recently used last
+Variants = Callable[[Params], Program]
+_litters: dict[Hashable, Variants] = {}  # by structure, the most recently used last
+_looking = threading.Lock()
 _building = threading.Lock()  # Brian2 is not thread-safe
 
 
 def litter(experiment: Experiment) -> Litter:
-    x = experiment
-    key = x.model, x.params, x.parts, x.precision, x.protocol.trials
-    with _building:
-        if key not in _litters:
-            program = compile_network(build_network(x), x.precision)
-            _litters[key] = Litter(program, DivergenceCheck(x))
-        _litters[key] = _litters.pop(key)
-        if len(_litters) > KEPT_LITTERS:
+    """Only an experiment with a new structure waits for Brian2."""
+    key = structure(experiment)
+    if not (variants := _recall(key)):
+        with _building:
+            variants = _recall(key) or _keep(key, _variants_of(experiment))
+    return Litter(variants(experiment.params), DivergenceCheck(experiment))
+
+
+def _variants_of(first: Experiment) -> Variants:
+    program = compile_network(build_network(first), first.precision)
+
+    @lru_cache(KEPT_VARIANTS)
+    def variant(params: Params) -> Program:
+        if params == first.params:
+            return program
+        return program.with_constants(network_constants(params, first.parts))
+
+    return variant
+
+
+def _recall(key: Hashable) -> Variants | None:
+    with _looking:
+        if key in _litters:
+            _litters[key] = _litters.pop(key)
+        return _litters.get(key)
+
+
+def _keep(key: Hashable, variants: Variants) -> Variants:
+    with _looking:
+        _litters[key] = variants
+        if len(_litters) > KEPT_NETWORKS:
             del _litters[next(iter(_litters))]
-        return _litters[key]
+    return variants
 
 
 class Rat:
@@ -64,6 +90,7 @@ class Rat:
         *,
         model: str = "combined",
         neurons: str = "rate",
+        preset: str | None = None,
         params: ParamsLike = None,
         parts: Parts | None = None,
         lesions: LesionsLike = None,
@@ -72,7 +99,7 @@ class Rat:
         precision: str | None = None,
     ) -> None:
         experiment = Experiment.of(
-            protocol, model, params, seed, "fused", precision, neurons, parts, lesions
+            protocol, model, params, seed, "fused", precision, neurons, parts, lesions, preset
         )
         self._start(experiment, COUNTS.check("number", number, int), litter(experiment))
 
@@ -148,12 +175,14 @@ class Rat:
         recorders = [Recorder(self.experiment, self.number, x, known) for x in requests]
         wanted = [(set(recorder.request.trials), recorder) for recorder in recorders]
         for trial in sorted({trial for request in requests for trial in request.trials}):
-            self.swim(trial - 1 - self.trials_done, between_chunks=between_chunks)
+            if skipped := trial - 1 - self.trials_done:
+                self.swim(skipped, between_chunks=between_chunks)
             *others, last = (recorder for trials, recorder in wanted if trial in trials)
             for recorder in others:
                 self.copy()._record_trial(recorder, between_chunks)
             self._record_trial(last, between_chunks)
-        return [recorder.finish(self.result()) for recorder in recorders]
+        behaviour = self.result()
+        return [recorder.finish(behaviour) for recorder in recorders]
 
     def copy(self) -> "Rat":
         """A twin that, left unchanged, goes on exactly as this rat does."""

@@ -2,7 +2,7 @@
 
 import gc
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -10,15 +10,18 @@ import brian2 as b2
 import numpy as np
 from brian2.devices.device import RuntimeDevice
 
+from neuroac.circuit.fields import field_centres, step_scale
 from neuroac.circuit.parts import Neuron, Parts, Rule
 from neuroac.circuit.rate import rate_circuit
+from neuroac.circuit.rate.constants import rate_constants
 from neuroac.circuit.spiking import spiking_circuit
+from neuroac.circuit.spiking.constants import spiking_constants
 from neuroac.engine.capture import Capture
 from neuroac.errors import InputError
 from neuroac.experiments.experiment import Experiment, LesionsLike, ParamsLike, ProtocolLike
-from neuroac.params import SpikingParams
-from neuroac.step import SCHEDULE
-from neuroac.worlds.pool import pool, trial_table
+from neuroac.params import Params, SpikingParams
+from neuroac.step import SCHEDULE, Constants
+from neuroac.worlds.pool import pool, pool_constants, trial_table
 
 
 def build(
@@ -26,6 +29,7 @@ def build(
     *,
     model: str = "combined",
     neurons: str = "rate",
+    preset: str | None = None,
     params: ParamsLike = None,
     parts: Parts | None = None,
     lesions: LesionsLike = None,
@@ -36,10 +40,10 @@ def build(
 
     `seed` and `rat` pick its order of platforms and release points.
     """
-    return build_network(
-        Experiment.of(protocol, model, params, seed, neurons=neurons, parts=parts, lesions=lesions),
-        rat,
+    experiment = Experiment.of(
+        protocol, model, params, seed, neurons=neurons, parts=parts, lesions=lesions, preset=preset
     )
+    return build_network(experiment, rat)
 
 
 def build_network(experiment: Experiment, rat: int = 0) -> b2.Network:
@@ -48,6 +52,22 @@ def build_network(experiment: Experiment, rat: int = 0) -> b2.Network:
     if own and runtime and (mistake := _mistake_in_code(experiment)):
         raise InputError(f"Brian2 cannot use your {' or '.join(own)}: {mistake}")
     return _assemble(experiment, rat)
+
+
+def structure(experiment: Experiment) -> Hashable:
+    """Experiments that agree in this have one network, but for its constants and its plan."""
+    x, params = experiment, experiment.params
+    # A user's neuron may work out its starting values from any constant.
+    own_neuron = any(isinstance(part, Neuron) for part in vars(x.parts).values())
+    built_in = params if own_neuron else params.built_in
+    return x.model, x.neurons, x.parts, x.precision, x.protocol.trials, built_in
+
+
+def network_constants(params: Params, parts: Parts) -> Constants:
+    scale = step_scale(field_centres(params, parts), params)
+    if isinstance(params, SpikingParams):
+        return pool_constants(params) | spiking_constants(params, scale)
+    return pool_constants(params) | rate_constants(params, scale)
 
 
 def _mistake_in_code(experiment: Experiment) -> str | None:

@@ -7,7 +7,7 @@ stopped. Then it is lifted to the middle of the platform, whether it found it or
 import brian2 as b2
 
 from neuroac.params import Params
-from neuroac.step import TREATMENT
+from neuroac.step import TREATMENT, Constants
 
 TREATMENTS = [line.split()[0] for line in TREATMENT.strip().splitlines()]
 
@@ -142,6 +142,22 @@ def trial_table(trials: int, clock: b2.Clock) -> b2.NeuronGroup:
     return b2.NeuronGroup(trials + 1, PLAN + OUTCOME, clock=clock, name="trials")
 
 
+def pool_constants(params: Params) -> Constants:
+    return {
+        "pool": {
+            "radius": params.pool_diameter_m / 2 * b2.metre,
+            "platform_radius": params.platform_diameter_m / 2 * b2.metre,
+            "stride": params.metres_per_second * params.stroke_s * b2.metre,
+            "momentum": params.momentum,
+            "platform_reward": params.reward,
+            "settling_steps": params.pauses.settling,
+            "resting_steps": params.pauses.resting,
+            "platform_steps": params.pauses.on_platform,
+            "tiny": 1e-6,
+        }
+    }
+
+
 def pool(trials: b2.NeuronGroup, params: Params) -> b2.NeuronGroup:
     """The pool with a rat in it, which works through the table of trials."""
     columns = [line.partition("#")[0] for line in (PLAN + OUTCOME).splitlines() if line]
@@ -149,18 +165,7 @@ def pool(trials: b2.NeuronGroup, params: Params) -> b2.NeuronGroup:
         1,
         RAT + TREATMENT + "\n".join(f"{column} (linked)" for column in columns),
         events={stage: condition for stage, (condition, _) in STAGES.items()},
-        namespace={
-            "radius": params.pool_diameter_m / 2 * b2.metre,
-            "platform_radius": params.platform_diameter_m / 2 * b2.metre,
-            "stride": params.metres_per_second * b2.metre / b2.second * trials.clock.dt,
-            "momentum": params.momentum,
-            "platform_reward": params.reward,
-            "settling_steps": params.pauses.settling,
-            "resting_steps": params.pauses.resting,
-            "platform_steps": params.pauses.on_platform,
-            "trials": len(trials) - 1,
-            "tiny": 1e-6,
-        },
+        namespace=pool_constants(params)["pool"] | {"trials": len(trials) - 1},
         clock=trials.clock,
         name="pool",
     )

@@ -39,17 +39,9 @@ steer_y_post = chosen_pre * north_pre : 1 (summed)
 """
 
 
-def action_cells(
-    world: b2.NeuronGroup, directions: int, others: int, gain: float
-) -> b2.NeuronGroup:
-    """The actor's own cells, followed by `others` that compete with them."""
-    cells = b2.NeuronGroup(
-        directions + others,
-        ACTION_CELL,
-        namespace={"gain": gain, "directions": directions},
-        clock=world.clock,
-        name="actions",
-    )
+def action_cells(world: b2.NeuronGroup, count: int) -> b2.NeuronGroup:
+    """One cell for each of the `directions`, followed by any others that compete with them."""
+    cells = b2.NeuronGroup(count, ACTION_CELL, clock=world.clock, name="actions")
     link(cells, world, "actor_lost")
     run_in(cells, "choose", BID, order=1)
     return cells
@@ -60,7 +52,6 @@ def actor_synapses(
     state: b2.NeuronGroup,
     actions: b2.Group,
     dopamine: b2.NeuronGroup,
-    learning_rate: float,
     rule: Rule | None,
 ) -> b2.Synapses:
     synapses = three_factor_synapses(
@@ -69,7 +60,6 @@ def actor_synapses(
         dopamine,
         b2.linked_var(world, "actor_blocked"),
         transmits=STATE_TO_ACTION,
-        learning_rate=learning_rate,
         rule=rule,
         name=f"{state.name}_to_actions",
     )

@@ -21,11 +21,7 @@ rate = int(rand() < chance)
 
 
 def hidden_layer(
-    world: b2.NeuronGroup,
-    state: b2.NeuronGroup,
-    dopamine: b2.NeuronGroup,
-    count: int,
-    learning_rate: float,
+    world: b2.NeuronGroup, state: b2.NeuronGroup, dopamine: b2.NeuronGroup, count: int
 ) -> tuple[b2.NeuronGroup, b2.Synapses]:
     """The cells and their input. They choose just before the action cells do."""
     cells = b2.NeuronGroup(count, COAGENT, clock=world.clock, name="hidden")
@@ -35,7 +31,6 @@ def hidden_layer(
         dopamine,
         b2.linked_var(world, "actor_blocked"),
         transmits=STATE_TO_ACTION,
-        learning_rate=learning_rate,
         rule=None,
         name="state_to_hidden",
     )

@@ -3,7 +3,6 @@
 import brian2 as b2
 
 from neuroac.circuit.wiring import all_to_all
-from neuroac.params import Params
 from neuroac.step import link, run_in, sum_in
 
 # Cell 0 is X and cell 1 is Y.
@@ -93,20 +92,9 @@ def coordinate_cells(world: b2.NeuronGroup) -> b2.NeuronGroup:
 
 
 def coordinate_synapses(
-    world: b2.NeuronGroup,
-    place: b2.NeuronGroup,
-    coordinates: b2.NeuronGroup,
-    learning_rate: float,
-    trace_decay: float,
+    world: b2.NeuronGroup, place: b2.NeuronGroup, coordinates: b2.NeuronGroup
 ) -> b2.Synapses:
-    synapses = all_to_all(
-        place,
-        coordinates,
-        PLACE_TO_COORDINATE,
-        "place_to_coordinates",
-        learning_rate=learning_rate,
-        trace_decay=trace_decay,
-    )
+    synapses = all_to_all(place, coordinates, PLACE_TO_COORDINATE, "place_to_coordinates")
     link(synapses, world, blocked="coordinates_blocked")
     sum_in(synapses, "evaluate")
     run_in(synapses, "learn", COORDINATE_RULE)
@@ -121,16 +109,11 @@ def goal_cells(world: b2.NeuronGroup, coordinates: b2.NeuronGroup) -> b2.NeuronG
     return cells
 
 
-def navigator_cell(world: b2.NeuronGroup, goal: b2.NeuronGroup, params: Params) -> b2.NeuronGroup:
+def navigator_cell(world: b2.NeuronGroup, goal: b2.NeuronGroup) -> b2.NeuronGroup:
     cell = b2.NeuronGroup(
         1,
         NAVIGATOR_CELL,
         events={"lost": "has_goal == 0"},
-        namespace={
-            "reach": params.goal_reach_m * b2.metre,
-            "directions": params.action_cells,
-            "nanometre": b2.nmetre,
-        },
         clock=world.clock,
         name="navigator",
     )

@@ -55,13 +55,11 @@ def critic_cell(clock: b2.Clock) -> b2.NeuronGroup:
 
 
 def dopamine_cell(
-    world: b2.NeuronGroup, critic: b2.NeuronGroup, discount: float, direct: bool = False
+    world: b2.NeuronGroup, critic: b2.NeuronGroup, direct: bool = False
 ) -> b2.NeuronGroup:
     """With `direct`, the world also offers `electrode` and `drug`."""
     model = DOPAMINE_CELL + (DIRECT_INPUTS if direct else "")
-    cell = b2.NeuronGroup(
-        1, model, namespace={"discount": discount}, clock=world.clock, name="dopamine"
-    )
+    cell = b2.NeuronGroup(1, model, clock=world.clock, name="dopamine")
     link(cell, critic, "value", "expected")
     link(cell, world, "reward", "ended", "fresh", "critic_lost", "dopamine_lost", "dopamine_boost")
     if direct:
@@ -75,7 +73,6 @@ def critic_synapses(
     state: b2.NeuronGroup,
     critic: b2.NeuronGroup,
     dopamine: b2.NeuronGroup,
-    learning_rate: float,
     rule: Rule | None,
 ) -> b2.Synapses:
     synapses = three_factor_synapses(
@@ -84,7 +81,6 @@ def critic_synapses(
         dopamine,
         b2.linked_var(world, "critic_blocked"),
         transmits=STATE_TO_CRITIC,
-        learning_rate=learning_rate,
         rule=rule,
         name=f"{state.name}_to_critic",
     )

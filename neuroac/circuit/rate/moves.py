@@ -39,12 +39,10 @@ INDIRECT = Rule(update="w += learning_rate * (delta - w) * chosen_post * before_
 
 
 def move_cells(
-    world: b2.NeuronGroup, moves: b2.NeuronGroup, count: int, gain: float
+    world: b2.NeuronGroup, moves: b2.NeuronGroup, count: int
 ) -> tuple[b2.NeuronGroup, b2.Synapses, b2.Synapses]:
     """The cells, their competition and their hold on the world."""
-    cells = b2.NeuronGroup(
-        count, actor.RACER + MOVE_CELL, namespace={"gain": gain}, clock=world.clock, name="actions"
-    )
+    cells = b2.NeuronGroup(count, actor.RACER + MOVE_CELL, clock=world.clock, name="actions")
     link(cells, world, "menu", "fresh", "actor_lost")
     cells.bias = b2.linked_var(moves, "bias", index="entry")
     cells.odds, cells.fading = 1, 1

@@ -5,7 +5,6 @@ import numpy as np
 
 from neuroac.circuit.fields import FIELD, GAUSSIAN, tune
 from neuroac.circuit.lesions import MORTAL
-from neuroac.params import Params
 from neuroac.step import run_in
 
 PLACE_CELL = """
@@ -19,10 +18,10 @@ rate = alive * {GAUSSIAN}
 """
 
 
-def place_cells(world: b2.NeuronGroup, centres: np.ndarray, params: Params) -> b2.NeuronGroup:
+def place_cells(world: b2.NeuronGroup, centres: np.ndarray) -> b2.NeuronGroup:
     cells = b2.NeuronGroup(
-        len(centres), PLACE_CELL + FIELD + MORTAL, namespace={}, clock=world.clock, name="place"
+        len(centres), PLACE_CELL + FIELD + MORTAL, clock=world.clock, name="place"
     )
-    tune(cells, world, centres, params.field_width_m)
+    tune(cells, world, centres)
     run_in(cells, "sense", SENSE)
     return cells

@@ -26,14 +26,13 @@ def three_factor_synapses(
     blocked: LinkedVariable,
     *,
     transmits: str,
-    learning_rate: float,
     rule: Rule | None,
     name: str,
 ) -> b2.Synapses:
     """Connect all to all. `transmits` holds the summed variables that carry the signal."""
     rule = rule or THREE_FACTOR
     model = "\n".join([SYNAPSE, transmits, rule.variables])
-    synapses = all_to_all(source, target, model, name, intact_rate=learning_rate)
+    synapses = all_to_all(source, target, model, name)
     synapses.blocked = blocked
     link(synapses, dopamine, "delta")
     run_in(synapses, "learn", rule.update)

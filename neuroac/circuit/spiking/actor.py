@@ -1,7 +1,5 @@
 """Action cells that race to fire. Each spike turns the rat, and starts the race afresh."""
 
-import math
-
 import brian2 as b2
 import numpy as np
 
@@ -57,26 +55,12 @@ pull_y = 0
 """
 
 
-def action_cells(
-    world: b2.NeuronGroup, count: int, params: SpikingParams, clock: b2.Clock
-) -> b2.NeuronGroup:
-    # A naive rat's cells fire once the inhibition is down to about 0.65 of their excitability.
-    time_constants = math.log(SHUTDOWN / (0.65 * EXCITABILITY))
+def action_cells(world: b2.NeuronGroup, count: int, clock: b2.Clock) -> b2.NeuronGroup:
     cells = b2.NeuronGroup(
         count,
         ACTION_CELL + plasticity.CREDIT,
         threshold=FIRES,
         method="euler",
-        namespace={
-            "action_tau": params.action_tau_s * b2.second,
-            "recovery": params.choice_interval_s / time_constants * b2.second,
-            "gain": params.choice_gain,
-            "directions": params.action_cells,
-            "shutdown": SHUTDOWN,
-            "excitability": EXCITABILITY,
-            "trace_tau": params.trace_tau_s * b2.second,
-            "interval": world.clock.dt,
-        },
         clock=clock,
         name="actions",
     )
@@ -91,11 +75,7 @@ def actor_synapses(
     source: b2.Group,
     actions: b2.Group,
     dopamine: b2.NeuronGroup,
-    *,
-    peak_hz: float,
-    learning_rate: float,
     rule: Rule | None,
-    params: SpikingParams,
     name: str,
 ) -> b2.Synapses:
     return plasticity.three_factor_synapses(
@@ -104,20 +84,14 @@ def actor_synapses(
         dopamine,
         b2.linked_var(world, "actor_blocked"),
         transmits=TO_ACTION,
-        learning_rate=learning_rate,
-        tag_s=params.actor_tag_s,
         rule=rule,
         clock=world.clock,
         name=name,
-        peak=peak_hz * b2.Hz,
-        action_tau=params.action_tau_s * b2.second,
     )
 
 
 def competition(actions: b2.NeuronGroup, params: SpikingParams) -> b2.Synapses:
-    synapses = all_to_all(
-        actions, actions, "share : 1 (constant)", "competition", COMPETITION, shutdown=SHUTDOWN
-    )
+    synapses = all_to_all(actions, actions, "share : 1 (constant)", "competition", COMPETITION)
     share, ring = np.eye(len(actions)), np.eye(params.action_cells)
     beside = np.roll(ring, 1, axis=0) + np.roll(ring, -1, axis=0)
     share[: len(ring), : len(ring)] += params.credit_spread * beside

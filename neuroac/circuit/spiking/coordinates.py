@@ -7,7 +7,7 @@ from neuroac.circuit.parts import Neuron
 from neuroac.circuit.spiking.neurons import LEAKY, population, rates_around
 from neuroac.circuit.wiring import all_to_all
 from neuroac.params import SpikingParams
-from neuroac.step import link, run_in
+from neuroac.step import Constants, link, run_in
 
 COORDINATE_INPUT = """
 dcurrent/dt = -current / synapse_tau : metre
@@ -45,7 +45,11 @@ def hertz_per_metre(params: SpikingParams) -> float:
 
 
 def coordinate_cells(
-    world: b2.NeuronGroup, neuron: Neuron | None, params: SpikingParams, clock: b2.Clock
+    world: b2.NeuronGroup,
+    neuron: Neuron | None,
+    params: SpikingParams,
+    constants: Constants,
+    clock: b2.Clock,
 ) -> b2.NeuronGroup:
     """The X cells, followed by the Y cells."""
     cells = population(
@@ -56,11 +60,7 @@ def coordinate_cells(
         lost=b2.linked_var(world, "coordinates_lost"),
         clock=clock,
         name="coordinates",
-        tau_m=params.membrane_tau_s * b2.second,
-        synapse_tau=params.synapse_tau_s * b2.second,
-        gain=hertz_per_metre(params) * b2.Hz / b2.metre,
-        readout=params.readout_tau_s * b2.second,
-        interval=world.clock.dt,
+        constants=constants,
     )
     cells.axis = np.repeat([0, 1], params.coordinate_cells)
     link(cells, world, "moved_x", "moved_y", "fresh")
@@ -69,21 +69,10 @@ def coordinate_cells(
 
 
 def coordinate_synapses(
-    world: b2.NeuronGroup,
-    place: b2.NeuronGroup,
-    cells: b2.NeuronGroup,
-    scale: float,
-    params: SpikingParams,
+    world: b2.NeuronGroup, place: b2.NeuronGroup, cells: b2.NeuronGroup
 ) -> b2.Synapses:
     synapses = all_to_all(
-        place,
-        cells,
-        COORDINATE_SYNAPSE,
-        "place_to_coordinates",
-        on_pre=PLACE_TO_COORDINATE,
-        peak=params.place_peak_hz * b2.Hz,
-        synapse_tau=params.synapse_tau_s * b2.second,
-        learning_rate=scale * params.coordinate_rate,
+        place, cells, COORDINATE_SYNAPSE, "place_to_coordinates", on_pre=PLACE_TO_COORDINATE
     )
     link(synapses, world, blocked="coordinates_blocked")
     run_in(synapses, "learn", COORDINATE_RULE, clock=world.clock)

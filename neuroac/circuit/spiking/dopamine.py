@@ -1,14 +1,12 @@
 """Dopamine neurons, which burst and pause with the TD error, and the dopamine that they release."""
 
-import math
-
 import brian2 as b2
 
 from neuroac.circuit.parts import Neuron
 from neuroac.circuit.spiking.neurons import LEAKY, population, rates_around
 from neuroac.circuit.wiring import all_to_all
-from neuroac.params import PAPER_STEP_S, SpikingParams
-from neuroac.step import link, run_in
+from neuroac.params import SpikingParams
+from neuroac.step import Constants, link, run_in
 
 # The critic excites these cells at once and inhibits them a little later, so that they feel its
 # change. With the reward that makes the TD error in continuous time, r + dV/dt - V / horizon.
@@ -50,9 +48,12 @@ usual = 0 * Hz
 
 
 def dopamine_cells(
-    world: b2.NeuronGroup, neuron: Neuron | None, params: SpikingParams, clock: b2.Clock
+    world: b2.NeuronGroup,
+    neuron: Neuron | None,
+    params: SpikingParams,
+    constants: Constants,
+    clock: b2.Clock,
 ) -> b2.NeuronGroup:
-    at_rest = params.critic_tonic_hz / params.critic_gain_hz
     cells = population(
         neuron or LEAKY,
         rates_around(params.dopamine_tonic_hz, params.dopamine_cells),
@@ -60,54 +61,24 @@ def dopamine_cells(
         lost=b2.linked_var(world, "dopamine_lost"),
         clock=clock,
         name="dopamine",
-        tau_m=params.dopamine_membrane_tau_s * b2.second,
-        rise=params.excitation_tau_s * b2.second,
-        lag=params.inhibition_tau_s * b2.second,
-        gain=params.dopamine_gain,
-        fading=-math.log(params.discount) / PAPER_STEP_S * b2.Hz,  # 1 / horizon
-        at_rest=at_rest,
-        interval=world.clock.dt,
+        constants=constants,
     )
     link(cells, world, "reward", "critic_lost")
-    cells.excitation = cells.inhibition = at_rest
+    cells.excitation = cells.inhibition = constants["dopamine"]["at_rest"]
     return cells
 
 
-def critic_to_dopamine(
-    critic: b2.NeuronGroup, dopamine: b2.NeuronGroup, params: SpikingParams
-) -> b2.Synapses:
-    return all_to_all(
-        critic,
-        dopamine,
-        "",
-        "critic_to_dopamine",
-        on_pre=CRITIC_TO_DOPAMINE,
-        critic_gain=params.critic_gain_hz * b2.Hz,
-        rise=params.excitation_tau_s * b2.second,
-    )
+def critic_to_dopamine(critic: b2.NeuronGroup, dopamine: b2.NeuronGroup) -> b2.Synapses:
+    return all_to_all(critic, dopamine, "", "critic_to_dopamine", on_pre=CRITIC_TO_DOPAMINE)
 
 
 def dopamine_level(
-    world: b2.NeuronGroup, cells: b2.NeuronGroup, params: SpikingParams
+    world: b2.NeuronGroup, cells: b2.NeuronGroup
 ) -> tuple[b2.NeuronGroup, b2.Synapses]:
     """The level, and the terminals through which the cells' spikes raise it."""
-    uptake = params.uptake_tau_s * b2.second
-    level = b2.NeuronGroup(
-        1,
-        LEVEL,
-        method="euler",
-        namespace={
-            "uptake": uptake,
-            "memory": params.dopamine_memory_s * b2.second,
-            "tonic": params.dopamine_tonic_hz * b2.Hz,
-            "gain": params.dopamine_gain,
-            "interval": world.clock.dt,
-        },
-        clock=cells.clock,
-        name="dopamine_level",
-    )
+    level = b2.NeuronGroup(1, LEVEL, method="euler", clock=cells.clock, name="dopamine_level")
     link(level, world, "fresh", boost="dopamine_boost")
     run_in(level, "dopamine", ACT, clock=world.clock)
-    terminals = all_to_all(cells, level, "", "dopamine_release", on_pre=RELEASE, uptake=uptake)
+    terminals = all_to_all(cells, level, "", "dopamine_release", on_pre=RELEASE)
     run_in(terminals, "evaluate", ADAPT, clock=world.clock)
     return level, terminals

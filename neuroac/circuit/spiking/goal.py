@@ -41,28 +41,28 @@ HELD_HZ = 35.0  # about the rate that this gives
 RANGE = 1.1  # of the marks, in pool radii on either side of the centre
 
 
+def levels(params: SpikingParams) -> tuple[np.ndarray, float]:
+    """The coordinates, in metres, that one, two and more firing cells stand for, and their gap."""
+    centre, reach = _centre(params), RANGE * params.pool_diameter_m / 2
+    lowest = max(centre - reach, centre / 25)
+    values, gap = np.linspace(lowest, centre + reach, params.goal_cells, retstep=True)
+    return values, float(gap)
+
+
+def _centre(params: SpikingParams) -> float:
+    return params.coordinate_tonic_hz / hertz_per_metre(params)
+
+
 def goal_cells(world: b2.NeuronGroup, params: SpikingParams, clock: b2.Clock) -> b2.NeuronGroup:
     """The X' cells from the lowest mark up, followed by the Y' cells."""
-    centre = params.coordinate_tonic_hz / hertz_per_metre(params)
-    reach = RANGE * params.pool_diameter_m / 2
-    levels, gap = np.linspace(
-        max(centre - reach, centre / 25), centre + reach, params.goal_cells, retstep=True
-    )
+    values, gap = levels(params)
     cells = b2.NeuronGroup(
         2 * params.goal_cells,
         GOAL_CELL,
         threshold="v > v_threshold",
         reset=ON_SPIKE,
         method="euler",
-        namespace={
-            **neurons.VOLTAGES,
-            "tau_m": params.membrane_tau_s * b2.second,
-            "goal_tau": params.goal_tau_s * b2.second,
-            "sharpness": 4 * HOLD / (gap * b2.metre),
-            "peak": HELD_HZ * b2.Hz,
-            "trace_tau": params.trace_tau_s * b2.second,
-            "interval": world.clock.dt,
-        },
+        namespace=dict(neurons.VOLTAGES),
         clock=clock,
         name="goal",
     )
@@ -70,23 +70,12 @@ def goal_cells(world: b2.NeuronGroup, params: SpikingParams, clock: b2.Clock) ->
     cells.hold = HOLD * (1 + neurons.TONIC_SPREAD * neurons.phases(len(cells)))
     cells.axis = np.repeat([0, 1], params.goal_cells)
     # The first cell is turned on by any firing at all, and so signals that there is a goal.
-    cells.mark = np.tile([centre / 50, *(levels[1:] - gap / 2)], 2) * b2.metre
-    cells.span = np.tile(np.diff(levels, prepend=0), 2) * b2.metre
+    cells.mark = np.tile([_centre(params) / 50, *(values[1:] - gap / 2)], 2) * b2.metre
+    cells.span = np.tile(np.diff(values, prepend=0), 2) * b2.metre
     link(cells, world, "on_platform", "goal_blocked")
     run_in(cells, "after_learn", FADE, clock=world.clock)
     return cells
 
 
-def coordinates_to_goal(
-    coordinates: b2.NeuronGroup, goal: b2.NeuronGroup, params: SpikingParams
-) -> b2.Synapses:
-    return all_to_all(
-        coordinates,
-        goal,
-        "",
-        "coordinates_to_goal",
-        on_pre=COORDINATES_TO_GOAL,
-        cells=params.coordinate_cells,
-        gain=hertz_per_metre(params) * b2.Hz / b2.metre,
-        goal_tau=params.goal_tau_s * b2.second,
-    )
+def coordinates_to_goal(coordinates: b2.NeuronGroup, goal: b2.NeuronGroup) -> b2.Synapses:
+    return all_to_all(coordinates, goal, "", "coordinates_to_goal", on_pre=COORDINATES_TO_GOAL)

@@ -6,9 +6,7 @@ spike says that the rat has searched the remembered place in vain, and silences 
 
 import brian2 as b2
 
-from neuroac.circuit.spiking.coordinates import hertz_per_metre
 from neuroac.circuit.wiring import all_to_all
-from neuroac.params import SpikingParams
 from neuroac.step import link, run_in
 
 NAVIGATOR_CELL = """
@@ -67,51 +65,24 @@ FORGET = "sustained_post = 0"
 
 
 def navigator(
-    world: b2.NeuronGroup,
-    coordinates: b2.NeuronGroup,
-    goal: b2.NeuronGroup,
-    action: b2.Group,
-    params: SpikingParams,
+    world: b2.NeuronGroup, coordinates: b2.NeuronGroup, goal: b2.NeuronGroup, action: b2.Group
 ) -> list[b2.BrianObject]:
     """The cell, and its synapses in both directions."""
-    readout = params.readout_tau_s * b2.second
     cell = b2.NeuronGroup(
         1,
         NAVIGATOR_CELL,
         threshold=GIVES_UP,
         reset=ON_SPIKE,
         method="euler",
-        namespace={
-            "readout": readout,
-            "reach": params.goal_reach_m * b2.metre,
-            "patience": params.patience_s * b2.second,
-            "interval": world.clock.dt,
-            "nanometre": b2.nmetre,
-        },
         clock=goal.clock,
         name="navigator",
     )
     link(cell, world, "steer_x", "steer_y", "ended")
     run_in(cell, "choose", NAVIGATE, order=1, clock=world.clock)
-    from_goal = all_to_all(
-        goal,
-        cell,
-        GOAL_SYNAPSE,
-        "goal_to_navigator",
-        on_pre=FROM_GOAL,
-        goal_tau=params.goal_tau_s * b2.second,
-        interval=world.clock.dt,
-    )
+    from_goal = all_to_all(goal, cell, GOAL_SYNAPSE, "goal_to_navigator", on_pre=FROM_GOAL)
     run_in(from_goal, "evaluate", COUNT_GOAL, clock=world.clock)
     from_coordinates = all_to_all(
-        coordinates,
-        cell,
-        "",
-        "coordinates_to_navigator",
-        on_pre=FROM_COORDINATES,
-        cells=params.coordinate_cells,
-        gain=hertz_per_metre(params) * b2.Hz / b2.metre,
-        readout=readout,
+        coordinates, cell, "", "coordinates_to_navigator", on_pre=FROM_COORDINATES
     )
     from_action = all_to_all(action, cell, "", "action_to_navigator", on_pre=FROM_ACTION)
     forget = all_to_all(cell, goal, "", "navigator_to_goal", on_pre=FORGET)

@@ -1,13 +1,12 @@
 """The leaky integrate-and-fire neuron, and populations of it or of a user's own neuron."""
 
-from typing import Any
-
 import brian2 as b2
 import numpy as np
 from brian2.core.variables import LinkedVariable
 
 from neuroac.circuit.lesions import MORTAL, frailties
 from neuroac.circuit.parts import Neuron
+from neuroac.step import Constants
 
 # All ours. The reset keeps the overshoot, or the rate would depend on the time step.
 LEAKY = Neuron(
@@ -42,9 +41,12 @@ def population(
     lost: LinkedVariable,
     clock: b2.Clock,
     name: str,
-    **constants: Any,
+    constants: Constants,
 ) -> b2.NeuronGroup:
-    """One cell for each tonic rate. `inputs` holds the equations that define their `drive`."""
+    """One cell for each tonic rate. `inputs` holds the equations that define their `drive`.
+
+    Unlike other groups it takes its constants at once, since `neuron.start` may use them.
+    """
     cells = b2.NeuronGroup(
         len(tonic_hz),
         "\n".join([neuron.equations, CELL, MORTAL, inputs]),
@@ -52,7 +54,7 @@ def population(
         reset="\n".join(line.strip() for line in f"{neuron.reset}\n{on_spike}".splitlines()),
         refractory=neuron.refractory or False,
         method=neuron.method,
-        namespace=VOLTAGES | constants,
+        namespace=VOLTAGES | constants[name],
         clock=clock,
         name=name,
     )

@@ -5,7 +5,6 @@ import numpy as np
 
 from neuroac.circuit.fields import FIELD, GAUSSIAN, tune
 from neuroac.circuit.lesions import MORTAL
-from neuroac.params import PAPER_STEP_S, SpikingParams
 from neuroac.step import link, run_in
 
 PLACE_CELL = """
@@ -27,24 +26,16 @@ trace *= (1 - fresh) * exp(-interval / trace_tau)
 """
 
 
-def place_cells(
-    world: b2.NeuronGroup, centres: np.ndarray, params: SpikingParams, clock: b2.Clock
-) -> b2.NeuronGroup:
+def place_cells(world: b2.NeuronGroup, centres: np.ndarray, clock: b2.Clock) -> b2.NeuronGroup:
     cells = b2.NeuronGroup(
         len(centres),
         PLACE_CELL + FIELD + MORTAL,
         threshold=FIRES,
         reset=ON_SPIKE,
-        namespace={
-            "peak": params.place_peak_hz * b2.Hz,
-            "trace_tau": params.trace_tau_s * b2.second,
-            "long_decay": params.trace_decay ** (params.slow_step_s / PAPER_STEP_S),
-            "interval": world.clock.dt,
-        },
         clock=clock,
         name="place",
     )
-    tune(cells, world, centres, params.field_width_m)
+    tune(cells, world, centres)
     link(cells, world, "fresh")
     run_in(cells, "sense", SENSE, clock=world.clock)
     run_in(cells, "after_learn", FADE, clock=world.clock)

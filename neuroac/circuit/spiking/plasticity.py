@@ -1,7 +1,5 @@
 """The one rule by which the critic, the actor and the coordinate action learn from spikes."""
 
-from typing import Any
-
 import brian2 as b2
 from brian2.core.variables import LinkedVariable
 
@@ -38,12 +36,9 @@ def three_factor_synapses(
     blocked: LinkedVariable,
     *,
     transmits: str,
-    learning_rate: float,
-    tag_s: float,
     rule: Rule | None,
     clock: b2.Clock,
     name: str,
-    **constants: Any,
 ) -> b2.Synapses:
     """Connect all to all. `transmits` is what a spike does; weights change on `clock`."""
     rule = rule or THREE_FACTOR
@@ -54,10 +49,6 @@ def three_factor_synapses(
         name,
         on_pre="\n".join(line.strip() for line in f"{transmits}\n{rule.on_pre}".splitlines()),
         on_post=rule.on_post,
-        intact_rate=learning_rate,
-        tag_tau=tag_s * b2.second,
-        interval=clock.dt,
-        **constants,
     )
     synapses.blocked = blocked
     link(synapses, dopamine, "delta")

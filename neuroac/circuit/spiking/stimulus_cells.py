@@ -5,7 +5,6 @@ import numpy as np
 
 from neuroac.circuit.rate.state_cells import DELAY_LINE, line_up
 from neuroac.circuit.spiking.place_cells import FADE, FIRES, ON_SPIKE, PLACE_CELL
-from neuroac.params import SpikingParams
 from neuroac.step import link, run_in
 
 # As after a release in the pool, plasticity waits for the cue's own burst to pass, or that burst
@@ -15,11 +14,7 @@ SENSE = "rate = peak * intensity * int(age >= 0 and age < delay)"
 
 
 def stimulus_cells(
-    world: b2.NeuronGroup,
-    stimuli: b2.NeuronGroup,
-    delays: np.ndarray,
-    params: SpikingParams,
-    clock: b2.Clock,
+    world: b2.NeuronGroup, stimuli: b2.NeuronGroup, delays: np.ndarray, clock: b2.Clock
 ) -> b2.NeuronGroup:
     """Poisson cells like the pool's, with fields in time."""
     cells = b2.NeuronGroup(
@@ -27,12 +22,6 @@ def stimulus_cells(
         PLACE_CELL + DELAY_LINE,
         threshold=FIRES,
         reset=ON_SPIKE,
-        namespace={
-            "peak": params.place_peak_hz * b2.Hz,
-            "trace_tau": params.trace_tau_s * b2.second,
-            "long_decay": 0.0,
-            "interval": world.clock.dt,
-        },
         clock=clock,
         name="state",
     )

@@ -1,0 +1,28 @@
+"""The constants in the rate circuit's equations, group by group."""
+
+import brian2 as b2
+
+from neuroac.params import PAPER_STEP_S, Params
+from neuroac.step import Constants
+
+
+def rate_constants(params: Params, scale: float) -> Constants:
+    """`scale` is the place fields' `step_scale`."""
+    steps = params.step_s / PAPER_STEP_S
+    return {
+        "place": {"width": params.field_width_m * b2.metre},
+        "place_to_critic": {"intact_rate": scale * params.critic_rate},
+        "dopamine": {"discount": params.discount**steps},
+        "place_to_actions": {"intact_rate": scale * params.actor_rate},
+        "actions": {"gain": params.choice_gain, "directions": params.action_cells},
+        "place_to_coordinates": {
+            "learning_rate": scale * params.coordinate_rate,
+            "trace_decay": params.trace_decay**steps,
+        },
+        "navigator": {
+            "reach": params.goal_reach_m * b2.metre,
+            "directions": params.action_cells,
+            "nanometre": b2.nmetre,
+        },
+        "navigator_to_actions": {"intact_rate": params.coordinate_action_rate},
+    }

@@ -1,0 +1,87 @@
+"""A changed constant needs no new Brian2 network, and gives the rat that a new one would."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import fields
+
+import numpy as np
+import pytest
+
+import neuroac
+from neuroac.circuit.spiking.neurons import LEAKY
+from neuroac.engine import compile_network
+from neuroac.experiments import rat as rats
+from neuroac.experiments.experiment import Experiment
+from neuroac.experiments.watermaze import build_network, structure
+from neuroac.params import params_for
+
+
+def nudged(item):
+    """Another value than the default, which is fit together with all the other nudged ones."""
+    return item.default * 0.95 if item.default else 0.3
+
+
+def memory(program, experiment):
+    rat = rats.Rat.of(experiment, 0, rats.Litter(program, check=None))
+    return rat._simulation._memory
+
+
+@pytest.fixture
+def builds(monkeypatch):
+    """The experiments for which a network is built."""
+    built = []
+    monkeypatch.setattr(rats, "build_network", lambda x: built.append(x) or build_network(x))
+    return built
+
+
+@pytest.mark.parametrize("neurons", ["rate", "spiking"])
+def test_every_constant_that_is_not_built_in_is_rebound(neurons, builds):
+    free = [item for item in fields(params_for(neurons)) if not item.metadata["built_in"]]
+    usual = Experiment.of("dmp", neurons=neurons)
+    changed = Experiment.of("dmp", neurons=neurons, params={x.name: nudged(x) for x in free})
+    before = memory(rats.litter(usual).program, usual)
+    builds.clear()
+    rebound = rats.litter(changed).program
+    assert not builds
+    fresh = compile_network(build_network(changed), "float32")
+    assert rebound.source.text == fresh.source.text
+    np.testing.assert_array_equal(memory(rebound, changed), memory(fresh, changed))
+    # Each one arrives on its own account, too.
+    for item in free:
+        one = Experiment.of("dmp", neurons=neurons, params={item.name: nudged(item)})
+        assert (memory(rats.litter(one).program, one) != before).any(), item.name
+
+
+def test_sizes_clocks_and_own_neurons_need_their_own_network():
+    def kind(**options):
+        return structure(Experiment.of("dmp", neurons="spiking", **options))
+
+    for name, value in {"place_cells": 50, "slow_step_s": 0.01, "critic_tonic_hz": 30}.items():
+        assert kind(params={name: value}) != kind()
+    own, slower = neuroac.Parts(critic_neuron=LEAKY), {"synapse_tau_s": 0.01}
+    assert kind(params=slower) == kind()
+    assert kind(params=slower, parts=own) != kind(parts=own)
+
+
+def test_rebinding_evicts_no_network_and_waits_for_no_build(builds):
+    tasks = [Experiment.of(name) for name in ("dmp", "place")]
+    for task in tasks:
+        rats.litter(task)
+    builds.clear()
+    changes = [Experiment.of("dmp", params={"reward": 2 + k}) for k in range(12)]
+    with ThreadPoolExecutor(3) as threads, rats._building:
+        litters = list(threads.map(rats.litter, changes + tasks, timeout=60))
+    assert not builds
+    assert len({x.program.memory.tobytes() for x in litters}) == 14
+
+
+def test_threads_that_want_one_network_build_it_once(builds):
+    together = threading.Barrier(3)
+
+    def ask(reward):
+        together.wait()
+        return rats.litter(Experiment.of("dmp", params={"place_cells": 123, "reward": reward}))
+
+    with ThreadPoolExecutor(3) as threads:
+        assert len(list(threads.map(ask, [1, 2, 3]))) == 3
+    assert len(builds) == 1
