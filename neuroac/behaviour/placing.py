@@ -1,0 +1,159 @@
+"""From a file's samples to a track in the pool: seconds, metres, and checks that both are right."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from neuroac.behaviour.arena import METRES, POOL_DIAMETER, SECONDS, Arena
+from neuroac.behaviour.cells import number, numbers
+from neuroac.behaviour.labels import labels_in_name
+from neuroac.behaviour.samples import Samples
+from neuroac.behaviour.track import Track
+from neuroac.errors import InputError
+
+# Ours.
+BEYOND_THE_WALL = 1.05  # radii; an animal that hugs the wall is often seen a little outside it
+SLOWEST_SAMPLING_S = 5.0
+
+
+def place(samples: Samples, arena: Arena, file: str) -> Track:
+    arena = _settled(samples, arena, file)
+    time, raw = _read(samples, arena)
+    began = time[0] + arena.start_s
+    ended = min(time[-1], began + (arena.timeout_s or np.inf))
+    during = (time >= began - 1e-9) & (time <= ended + 1e-9)
+    valid = during & ~np.isnan(raw)
+    if valid.sum() < 2:
+        raise InputError("It has fewer than two samples with a position.")
+    if not arena.pool:
+        raise InputError("It does not say where the pool is. Give --pool X,Y,RADIUS.")
+    centre, scale = complex(*arena.pool[:2]), _metres_per_unit(arena, arena.pool[2])
+    _require_in_pool(raw[valid], centre, arena.pool[2])
+    y_down = arena.y_axis == "down" if arena.y_axis else arena.unit == "px"
+
+    def in_metres(places: np.ndarray) -> np.ndarray:
+        return scale * (np.conj(places - centre) if y_down else places - centre)
+
+    platform = None
+    if arena.platform:
+        site = complex(*arena.platform[:2])
+        if abs(site - centre) >= arena.pool[2] or arena.platform[2] >= arena.pool[2] / 2:
+            raise InputError(
+                "The platform is outside the pool, or nearly as large. Give both as X,Y,RADIUS in "
+                "the file's own coordinates."
+            )
+        platform = complex(in_metres(np.array(site)))
+    return Track(
+        time=time[valid],
+        position=in_metres(raw[valid]),
+        began=float(began),
+        ended=float(ended),
+        pool_radius=scale * arena.pool[2],
+        platform=platform,
+        platform_radius=scale * arena.platform[2] if arena.platform else 0.0,
+        lost_samples=int(during.sum() - valid.sum()),
+        file=file,
+        part=samples.part,
+        **{k: getattr(arena, k) for k in ("probe", "dwell_s", "wall_m", "rat", "day", "trial")},
+    )
+
+
+def _settled(samples: Samples, arena: Arena, file: str) -> Arena:
+    for name in ("unit", "time_unit"):
+        given, stated = getattr(arena, name), samples.stated.get(name)
+        if given and stated and given != stated:
+            raise InputError(
+                f"It says that its {name.replace('_', ' ')} is {stated}, but {given} was given. "
+                f"Use --{name.replace('_', '-')} {stated}, and give the arena in the file's units."
+            )
+    known = {"unit": "px"} if arena.diameter_m else {}
+    known |= samples.usual | labels_in_name(file, samples.part) | samples.stated
+    return replace(arena, **{k: x for k, x in known.items() if getattr(arena, k) is None})
+
+
+def _read(samples: Samples, arena: Arena) -> tuple[np.ndarray, np.ndarray]:
+    """Seconds and the file's own coordinates, which are NaN where the animal was lost."""
+    rows = slice(_last_sample(samples.x if samples.time is None else samples.time))
+    raw = numbers(samples.x.iloc[rows], "x") + 1j * numbers(samples.y.iloc[rows], "y")
+    if samples.zero_is_lost:
+        raw[raw == 0] = np.nan
+    if samples.likelihood is not None:
+        raw[~(numbers(samples.likelihood.iloc[rows], "likelihood") >= arena.likelihood)] = np.nan
+    if samples.time is None:
+        if not arena.fps:
+            raise InputError(
+                "It has no column of times. Name one with --columns TIME,X,Y, or if each row is a "
+                "frame, give --fps."
+            )
+        time = np.arange(len(raw)) / arena.fps
+    else:
+        time = numbers(samples.time.iloc[rows], "the time") * _seconds_per_unit(arena)
+    timed = ~np.isnan(time)
+    if timed.sum() < 2:
+        raise InputError("It has fewer than two samples.")
+    _require_a_clock(time[timed], samples.x.index[rows][timed])
+    return time[timed], raw[timed]
+
+
+def _last_sample(column: pd.Series) -> int:
+    """How many rows come before the padding, notes or totals that may end a table."""
+    cells = column.to_numpy()
+    for k in np.flatnonzero(pd.notna(cells))[::-1]:
+        if number(cells[k]) is not None:
+            return k + 1
+    return len(cells)
+
+
+def _seconds_per_unit(arena: Arena) -> float:
+    if arena.time_unit != "frames":
+        return SECONDS[arena.time_unit or "s"]
+    if not arena.fps:
+        raise InputError("It counts frames, not seconds. Give the video's frame rate with --fps.")
+    return 1 / arena.fps
+
+
+def _require_a_clock(time: np.ndarray, lines: pd.Index) -> None:
+    steps = np.diff(time)
+    if (steps < 0).any():
+        k = (steps < 0).argmax()
+        raise InputError(
+            f"Time runs backwards at line {lines[k + 1]}, from {time[k]:g} to {time[k + 1]:g} s. "
+            "Sort the rows by time, or if they are several trials, add a column named trial."
+        )
+    if not steps.any():
+        raise InputError("All its samples have the same time.")
+    if len(steps) >= 10 and (usual := np.median(steps)) > SLOWEST_SAMPLING_S:
+        raise InputError(
+            f"Its samples would be {usual:g} s apart. If its times are milliseconds, give "
+            "--time-unit ms."
+        )
+
+
+def _metres_per_unit(arena: Arena, radius: float) -> float:
+    if not arena.unit:
+        raise InputError("It does not state its unit of length. Give --unit cm, mm, m, in or px.")
+    if arena.unit == "px":
+        if not arena.diameter_m:
+            raise InputError("It is in pixels. Give the pool's true --diameter, in metres.")
+        return arena.diameter_m / (2 * radius)
+    across = 2 * radius * METRES[arena.unit]
+    size = f"A radius of {radius:g} {arena.unit} makes the pool {across:g} m across"
+    if arena.diameter_m and abs(across / arena.diameter_m - 1) > 0.02:
+        raise InputError(f"{size}, not {arena.diameter_m:g} m. Correct one, or use --unit px.")
+    if not POOL_DIAMETER.low <= across <= POOL_DIAMETER.high:
+        raise InputError(f"{size}, and water mazes are {POOL_DIAMETER} m. Check --unit.")
+    return METRES[arena.unit]
+
+
+def _require_in_pool(raw: np.ndarray, centre: complex, radius: float) -> None:
+    outside = np.mean(abs(raw - centre) > BEYOND_THE_WALL * radius)
+    # Metres read as centimetres would all lie in a speck at the origin.
+    speck = abs(raw).max() < radius / 40 and (raw != raw[0]).any()
+    if outside > 0.5 or speck:
+        problem = "The track is a speck in" if speck else f"{outside:.0%} of the track lies outside"
+        raise InputError(
+            f"{problem} the pool at ({centre.real:g}, {centre.imag:g}) with radius {radius:g}: its "
+            f"x runs from {raw.real.min():g} to {raw.real.max():g} and its y from "
+            f"{raw.imag.min():g} to {raw.imag.max():g}. Give --pool in the file's own coordinates."
+        )
