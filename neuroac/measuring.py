@@ -10,7 +10,7 @@ import pandas as pd
 from neuroac.behaviour.arena import Arena, ArenaLike
 from neuroac.behaviour.measures import measures
 from neuroac.behaviour.reading import Report, read_files
-from neuroac.behaviour.sources import Files, expand
+from neuroac.behaviour.sources import Files, expand, tracks_or_files
 from neuroac.behaviour.track import Track
 from neuroac.errors import InputError, NeuroacError
 
@@ -58,10 +58,8 @@ def _tracks(
     if hasattr(source, "data_vars"):
         yield from _simulated(source, "", arena, progress)
         return
-    given = list(source) if isinstance(source, Iterable) and not isinstance(source, str) else [source]
-    if given and all(isinstance(item, Track) for item in given):
-        if arena != Arena():
-            raise InputError("These tracks are in their arena already. Give it to read_tracks.")
+    given = tracks_or_files(source, arena)
+    if isinstance(given[0], Track):
         yield from given
         return
     problems: list[str] = []

@@ -59,12 +59,15 @@ def measures(track: Track) -> dict[str, Any]:
     }
 
 
+def quadrants(position: np.ndarray, platform: complex) -> np.ndarray:
+    """Which of the `QUADRANTS` each place is in. The first is centred on the platform."""
+    return np.round(np.angle(position / platform) / (np.pi / 2)).astype(int) % 4
+
+
 def _quadrant_times(position: np.ndarray, seconds: np.ndarray, platform: complex) -> dict[str, Any]:
-    """The target quadrant is centred on the platform, so one in the middle has none."""
     times = np.full(4, nan)
-    if abs(platform) > 0:
-        quadrant = np.round(np.angle(position / platform) / (np.pi / 2)).astype(int) % 4
-        times = np.bincount(quadrant, seconds, 4)
+    if abs(platform) > 0:  # one in the middle has no quadrant
+        times = np.bincount(quadrants(position, platform), seconds, 4)
     return {f"quadrant_{name}_s": x for name, x in zip(QUADRANTS, times, strict=True)}
 
 

@@ -5,17 +5,32 @@ import os
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
+from neuroac.behaviour.arena import Arena
 from neuroac.behaviour.track import Track
+from neuroac.errors import InputError
 
 SUFFIXES = (".csv", ".txt", ".tab", ".tsv", ".dat", ".xlsx")
 Files = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
 
-def expand(given: Files) -> list[str]:
+def tracks_or_files(source: Any, arena: Arena) -> list[Any]:
+    """One or many of either, as a list."""
+    several = isinstance(source, Iterable) and not isinstance(source, str)
+    given = list(source) if several else [source]
+    are_tracks = all(isinstance(item, Track) for item in given)
+    if not given or not (are_tracks or all(isinstance(x, str | os.PathLike) for x in given)):
+        raise InputError("There are no tracks to read. Give files, or what read_tracks returns.")
+    if are_tracks and arena != Arena():
+        raise InputError("These tracks are in their arena already. Give it to read_tracks.")
+    return given
+
+
+def expand(given: Iterable[str | os.PathLike[str]]) -> list[str]:
     """Files in the order given. A name that leads to none is kept, to be reported in its turn."""
     files = []
-    for item in [given] if isinstance(given, str | os.PathLike) else given:
+    for item in given:
         name = os.path.expanduser(item)
         # Windows' shells leave wildcards to the program.
         matches = [name] if os.path.exists(name) else glob.glob(name, recursive=True)

@@ -23,7 +23,8 @@ def read_table(sheet: Sheet, columns: Sequence[str] | None) -> list[Samples]:
             "columns to use, by name or by number, as in --columns 1,4,5."
         )
     below = [cell.strip("()[]").lower() for cell in sheet.cells(header.line + 1, header.separator)]
-    has_units = any(number(x) is None for x in below) and not any(x[-1:].isdigit() for x in below)
+    read = [number(cell) for cell in below]
+    has_units = None in read and pd.isna(read).all()
     units = dict(enumerate(below)) if has_units else {}
     first = header.line + 1 + has_units
     names = [name_and_unit(cell)[0] for cell in header.cells]

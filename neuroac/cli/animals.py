@@ -9,9 +9,9 @@ import typer
 from typer import Argument, Option
 
 from neuroac.cli.arenas import with_arena
-from neuroac.cli.options import Overwrite
+from neuroac.cli.options import Overwrite, parse_pairs, result_and_picture
 from neuroac.errors import InputError
-from neuroac.files import check_writable, write_whole
+from neuroac.files import check_writable, free_name, write_whole
 
 commands = typer.Typer()
 
@@ -61,7 +61,69 @@ def measure(
     else:
         sys.stdout.buffer.write(csv_bytes(table))
     if problems:
-        sys.exit(f"Left out {len(problems):,}, named above. The table has the other {len(table):,}.")
+        sys.exit(f"Left out {len(problems):,}, named above. The table has {len(table):,} others.")
+
+
+@commands.command()
+@with_arena
+def drive(
+    files: Annotated[
+        list[str], Argument(metavar="FILE...", help="One animal's tracks, or a folder of them.")
+    ],
+    rat: Annotated[str | None, Option(help="Which animal, if the files hold several.")] = None,
+    model: Annotated[str, Option(help="combined or actor-critic.")] = "combined",
+    neurons: Annotated[str, Option(help="rate or spiking.")] = "rate",
+    preset: Annotated[
+        str | None, Option(help="A named set of constants.", show_default="paper")
+    ] = None,
+    settings: Annotated[
+        list[str] | None,
+        Option("--set", metavar="NAME=VALUE", help="Change a constant: see `neuroac params`."),
+    ] = None,
+    lesion: Annotated[
+        list[str] | None, Option(metavar="NAME=FRACTION", help="As for `neuroac run`.")
+    ] = None,
+    seed: Annotated[int, Option(help="For the spiking cells' noise.")] = 0,
+    out: Annotated[
+        Path | None,
+        Option(help="The .nc file; a .csv and a .png go beside it.", show_default="driven.nc"),
+    ] = None,
+    overwrite: Overwrite = False,
+    quiet: Quiet = False,
+    *,
+    arena: Any,
+) -> None:
+    """Play an animal's swims to the circuit, and save the cells and dopamine that it predicts."""
+    if out is None and not overwrite:
+        out = free_name(Path("driven.nc"), also=[".csv", ".png"])
+    out, picture = result_and_picture("driven", out, overwrite)
+    check_writable(table := out.with_suffix(".csv"), overwrite)
+
+    from neuroac.behaviour.spreadsheet import csv_bytes
+    from neuroac.experiments import driven, results
+    from neuroac.exports.dopamine import dopamine_table
+    from neuroac.plots import driven_sheet, style
+
+    result = driven.drive(
+        _inputs(files, table, b"file,trial,time_s,"),
+        arena,
+        rat=rat,
+        model=model,
+        neurons=neurons,
+        preset=preset,
+        params=parse_pairs("--set", settings, "discount=0.99"),
+        lesions=parse_pairs("--lesion", lesion, "dopamine=0.5"),
+        seed=seed,
+        progress=False if quiet else None,
+    )
+    write_whole(out, results.netcdf(result), overwrite)
+    write_whole(table, csv_bytes(dopamine_table(result)), overwrite)
+    write_whole(picture, style.png(driven_sheet(results.recordings(result)[0])), overwrite)
+    if not quiet:
+        swims = result.isel(rat=0).to_dataframe().reset_index()
+        swims = swims.rename(columns={"latency": "latency_s"}).astype({"found": int})
+        print(_summary(swims.drop(columns="rat")))
+        print(f"\nSaved {out}, {table} and {picture}")
 
 
 def _inputs(given: list[str], out: Path | None, own_start: bytes) -> list[str]:

@@ -1,17 +1,18 @@
 """The commands that look into a saved result."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
 
+from neuroac.cli.arenas import with_arena
 from neuroac.cli.options import Overwrite, parse_numbers
 from neuroac.files import free_name
 
 commands = typer.Typer()
 
-Result = Annotated[Path, Argument(help="A file saved by `neuroac run`.")]
+Result = Annotated[Path, Argument(help="A file saved by `neuroac run` or `neuroac drive`.")]
 Rat = Annotated[int | None, Option(help="Which rat, from 0.", show_default="the first")]
 Trials = Annotated[str | None, Option("--trial", help="Which trials, from 1: 22 or 1-4,22.")]
 
@@ -21,15 +22,19 @@ circuit"""
 
 
 @commands.command()
+@with_arena
 def plot(
     words: Annotated[
         list[str],
         Argument(
             metavar="RESULT... [VIEW]",
-            help=f"Results to overlay, or one result and a view: {' '.join(VIEW_NAMES.split())}.",
+            help="Results to overlay, or one result, or tracker files. Then a view: "
+            f"{' '.join(VIEW_NAMES.split())}.",
         ),
     ],
-    rat: Rat = None,
+    rat: Annotated[
+        str | None, Option(help="From 0, or a real rat's name.", show_default="the first")
+    ] = None,
     trials: Trials = None,
     population: Annotated[
         str | None, Option(help="For rate-map, weights and synapse: critic, actions and so on.")
@@ -40,20 +45,29 @@ def plot(
         Path | None, Option(help="A .png, .pdf or .svg file.", show_default="RESULT-VIEW.png")
     ] = None,
     overwrite: Overwrite = False,
+    *,
+    arena: Any,
 ) -> None:
     """Draw a view of any rat, or with no view named, an overview sheet."""
     from neuroac import views
+    from neuroac.behaviour.reading import refuse
     from neuroac.experiments.results import load
+    from neuroac.measuring import read_tracks
 
     last = Path(words[-1])
-    view_named = len(words) > 1 and not last.suffix and not last.is_file()
+    is_word = words[-1] in views.VIEWS or not (last.suffix or last.exists() or "*" in last.name)
+    view_named = len(words) > 1 and is_word
     files = words[:-1] if view_named else words
-    view = words[-1] if view_named else "overview" if len(files) == 1 else "learning"
-    results = {str(Path(file).with_suffix("")): load(file) for file in files}
+    saved = [file for file in files if file.lower().endswith(".nc")]
+    results: dict[str, Any] = {str(Path(file).with_suffix("")): load(file) for file in saved}
+    if recorded := [file for file in files if file not in saved]:
+        results["Recorded swims"] = read_tracks(recorded, arena, on_error=refuse)
+    view = words[-1] if view_named else "overview" if len(results) == 1 else "learning"
+    stem = Path(files[0]).stem if saved else "tracks"
     given = {"population": population, "cell": cell, "source": source}
-    out = out or _default_name(f"{Path(files[0]).stem}-{Path(view).name}.png", overwrite)
+    out = out or _default_name(f"{stem}-{Path(view).name}.png", overwrite)
     views.plot(
-        results if len(files) > 1 else next(iter(results.values())),
+        results if len(results) > 1 else next(iter(results.values())),
         view,
         rat=rat,
         trials=parse_numbers("--trial", trials),
@@ -73,7 +87,7 @@ def movie(
         float | None, Option(help="Times real time.", show_default="1, or to last 20 s")
     ] = None,
     out: Annotated[
-        Path | None, Option(help="A .gif or .mp4 file.", show_default="RESULT.gif")
+        Path | None, Option(help="A .gif, .mp4 or .html file.", show_default="RESULT.gif")
     ] = None,
     overwrite: Overwrite = False,
 ) -> None:
@@ -90,18 +104,21 @@ def movie(
 def export(
     result: Result,
     out: Annotated[Path, Option(help="A .csv file of all trials, or a .nwb file of one rat.")],
+    tracks: Annotated[
+        bool, Option("--tracks", help="Make --out a folder with a time, x, y table for each swim.")
+    ] = False,
     rat: Annotated[
         int | None, Option(help="From 0.", show_default="all; for NWB the first")
     ] = None,
     trials: Trials = None,
     overwrite: Overwrite = False,
 ) -> None:
-    """Write a tidy table, or one rat's cells and synapses as NWB."""
+    """Write a tidy table, the swims' tracks, or one rat's cells and synapses as NWB."""
     from neuroac import exports
     from neuroac.experiments.results import load
 
     chosen = parse_numbers("--trial", trials)
-    exports.export(load(result), out, rat=rat, trials=chosen, overwrite=overwrite)
+    exports.export(load(result), out, rat=rat, trials=chosen, tracks=tracks, overwrite=overwrite)
     print(f"Saved {out}")
 
 

@@ -1,13 +1,14 @@
 """Looking inside any rat of a result, afterwards."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import xarray as xr
 
-from neuroac.errors import ReplayError
+from neuroac.errors import InputError, ReplayError
+from neuroac.experiments.driven import DrivenRat, is_driven
 from neuroac.experiments.experiment import Experiment
 from neuroac.experiments.rat import Rat
 from neuroac.experiments.recording import crop
@@ -25,28 +26,52 @@ def replay(
     They come from the result if it recorded them. Otherwise the rat is run again, and unless it
     behaves exactly as the result says it did, `ReplayError` is raised.
     """
+    return replays(result, rat, [{"trials": trials, **options}])[0]
+
+
+def replays(result: xr.Dataset, rat: int, wishes: Sequence[Mapping[str, Any]]) -> list[xr.Dataset]:
+    """A recording for each set of `replay`'s options. The rat is run again once at most."""
     stored = _behaviour(result, rat)
-    experiment = Experiment.from_attrs(result.attrs)
-    trials = existing(
-        "trial", stored.trial.values if trials is None else trials, stored.trial.values.tolist()
-    )
-    request = Request.of(Record(rats=[rat], trials=trials, **options), experiment, [rat])
+    experiment, there = Experiment.from_attrs(result.attrs), stored.trial.values.tolist()
+    requests = []
+    for wish in wishes:
+        trials = existing("trial", there if wish.get("trials") is None else wish["trials"], there)
+        record = Record(rats=[rat], **{**wish, "trials": trials})
+        requests.append(Request.of(record, experiment, [rat]))
+    found = {request: _kept(result, stored, request, experiment) for request in requests}
+    if missing := [request for request, recording in found.items() if recording is None]:
+        swims = experiment.plan.stroke_limit * experiment.plan.stroke_s
+        rows = stored.trial.values - 1
+        swims[rows] = np.fmin(stored.latency.values, swims[rows])
+        require_room(sum(request.size(experiment, swims) for request in missing))
+        again = _driven_again(result) if is_driven(result) else _newborn(experiment, rat)
+        found |= zip(missing, again.swim_recorded(missing), strict=True)
+        require_same(stored, again.result().isel(rat=0))
+    return [found[request] for request in requests]
+
+
+def _kept(result: xr.Dataset, stored: xr.Dataset, request: Request, experiment: Experiment) -> Any:
     for recording in recordings(result):
         covers = Request.from_json(recording.attrs["request"]).covers(request)
         if covers and not _differences(stored, recording).any():
             return crop(recording, request, experiment)
-    swims = experiment.plan.stroke_limit * experiment.plan.stroke_s
-    swims[stored.trial.values - 1] = np.fmin(stored.latency.values, swims[stored.trial.values - 1])
-    require_room(request.size(experiment, swims))
-    again = _newborn(experiment, rat)
-    (recording,) = again.swim_recorded([request])
-    require_same(stored, again.result().isel(rat=0))
-    return recording
+    return None
+
+
+def _driven_again(result: xr.Dataset) -> Rat:
+    if not recordings(result):
+        raise ReplayError(
+            "This driven rat has lost the recording that holds its path. Open it with "
+            "neuroac.load, and select from it with sel or isel only."
+        )
+    return DrivenRat.along(recordings(result)[0], Experiment.from_attrs(result.attrs))
 
 
 def rat_from(result: xr.Dataset, rat: int = 0, trials: int | None = None) -> Rat:
     """A rat of a result as it was after so many trials (by default, all), to take further."""
     stored = _behaviour(result, rat)
+    if is_driven(result):
+        raise InputError("A driven rat cannot be taken further. Drive it with more tracks instead.")
     last = max(stored.trial.values.tolist())
     (trials,) = existing("trial", last if trials is None else trials, range(last + 1))
     again = _newborn(Experiment.from_attrs(result.attrs), rat).swim(trials)
@@ -61,12 +86,16 @@ def _behaviour(result: xr.Dataset, rat: int) -> xr.Dataset:
 
 
 def _newborn(experiment: Experiment, rat: int) -> Rat:
+    require_replayable(experiment)
+    return Rat.of(experiment, int(rat))
+
+
+def require_replayable(experiment: Experiment) -> None:
     if experiment.engine != "fused":
         raise ReplayError(
             f"These rats ran on Brian2's {experiment.engine} target, whose noise cannot be "
             "replayed. Run them on the fused engine, or put monitors on neuroac.build's network."
         )
-    return Rat.of(experiment, int(rat))
 
 
 def _differences(then: xr.Dataset, now: xr.Dataset) -> xr.DataArray:
@@ -77,6 +106,8 @@ def _differences(then: xr.Dataset, now: xr.Dataset) -> xr.DataArray:
 
 def require_same(then: xr.Dataset, now: xr.Dataset) -> None:
     """Raise `ReplayError` unless the rats did the same in two results."""
+    if is_driven(then) and not is_driven(now):
+        raise ReplayError("This rat followed a recorded path. Use neuroac.drive to repeat that.")
     differs = _differences(then, now)
     if not differs.any():
         return

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import xarray as xr
+from numpy.typing import ArrayLike
 
 from neuroac.circuit.fields import field_centres
 from neuroac.errors import InputError, unknown
@@ -166,9 +167,13 @@ def example_requests(experiment: Experiment, rat: int) -> list[Request]:
 
 
 def cell_at_platform(experiment: Experiment, rat: int, trial: int) -> int:
-    table, centres = experiment.table(rat), field_centres(experiment.params, experiment.parts)
-    platform = table["platform_x"][trial - 1], table["platform_y"][trial - 1]
-    return int(np.hypot(*(centres - platform).T).argmin())
+    table = experiment.table(rat)
+    return nearest_cell(experiment, [table[f"platform_{axis}"][trial - 1] for axis in "xy"])
+
+
+def nearest_cell(experiment: Experiment, place: ArrayLike) -> int:
+    centres = field_centres(experiment.params, experiment.parts)
+    return int(np.hypot(*(centres - np.asarray(place)).T).argmin())
 
 
 def existing(kind: str, asked: Iterable[int] | int, there: Collection[int]) -> tuple[int, ...]:

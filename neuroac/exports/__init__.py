@@ -11,6 +11,7 @@ from neuroac.errors import InputError
 from neuroac.experiments.replay import replay
 from neuroac.experiments.request import selected
 from neuroac.experiments.results import require_result
+from neuroac.exports.tracks import write_tracks
 from neuroac.files import check_writable, write_whole
 
 
@@ -20,10 +21,16 @@ def export(
     *,
     rat: int | None = None,
     trials: Sequence[int] | None = None,
+    tracks: bool = False,
     overwrite: bool = False,
 ) -> None:
-    """Write a .csv table with a row for each rat and trial, or one rat's recording as .nwb."""
+    """Write a .csv table with a row for each rat and trial, or one rat's recording as .nwb.
+
+    With `tracks`, `out` is a folder, and gets a table of time, x and y for each swim.
+    """
     path, result = Path(out).expanduser(), require_result(result)
+    if tracks:
+        return write_tracks(selected(result, rat, trials), path, overwrite)
     rats = result.rat.values.tolist()
     if path.suffix.lower() not in (".csv", ".nwb"):
         raise InputError(f"{path} must end in .csv, for a table, or .nwb, for one rat's cells.")

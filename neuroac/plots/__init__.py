@@ -5,6 +5,7 @@ Most take a recording, as from `neuroac.replay`. Those that show one trial use i
 
 from neuroac.plots.activity import activity, dopamine_by_trial
 from neuroac.plots.diagram import circuit_diagram
+from neuroac.plots.driven import driven_sheet
 from neuroac.plots.learning import learning_curve, learning_curves
 from neuroac.plots.maps import (
     action_arrows,
@@ -24,6 +25,7 @@ __all__ = [
     "coordinate_gradients",
     "coordinate_maps",
     "dopamine_by_trial",
+    "driven_sheet",
     "learning_curve",
     "learning_curves",
     "occupancy",

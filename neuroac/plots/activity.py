@@ -143,7 +143,7 @@ def dopamine_by_trial(recording: xr.Dataset, ax: Axes | None = None) -> Axes:
     image = ax.imshow(rows, extent=extent, aspect="auto", interpolation="nearest", **colours)
     colour_bar(ax, image, meaning, 0.03, ticks=ticks)
     ax.yaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    title = f"Dopamine of rat {recording.rat.item()} (grey: no data or no reward)"
+    title = f"Dopamine of {reading.who(recording)} (grey: no data or no reward)"
     label(ax, "Time from reaching the platform (s)", "Trial", title)
     return ax
 

@@ -10,7 +10,7 @@ import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from neuroac.plots.reading import constant
+from neuroac.plots.reading import constant, who
 from neuroac.plots.style import BLUE, GREY, PALETTE, TEXT_SIZE, axes, label, styled
 from neuroac.published import curve_for
 
@@ -19,15 +19,22 @@ MOST_DAY_LABELS = 15
 
 @styled
 def learning_curve(result: xr.Dataset, ax: Axes | None = None) -> Axes:
-    """Mean path length and its standard error by trial, over the paper's curve if it has one."""
-    ax, rats = axes(ax), result.rat.size
-    if (published := curve_for(result)) is not None:
+    """Mean path length and its standard error by trial, over the paper's curve if it has one.
+
+    Real animals change their speed, so for them it shows the latency alone.
+    """
+    ax, rats, real = axes(ax), result.rat.size, "animal" in result.attrs
+    if not real and (published := curve_for(result)) is not None:
         published = published.sel(trial=result.trial)
         draw_curve(ax, published, published.errorbar, GREY, published.source, behind=True)
     name = f"{rats:,} rats, mean ± s.e." if rats > 1 else "One rat"
-    draw_curve(ax, *mean_and_error(result, "path_length"), BLUE, name)
+    draw_curve(ax, *mean_and_error(result, "latency" if real else "path_length"), BLUE, name)
     for n, x in enumerate(_positions(result.day)[result.probe.values]):
         ax.axvline(x, color=GREY, linestyle=":", label=None if n else "Probe trial")
+    if real:
+        title = f"Recorded swims of {who(result)}" if rats == 1 else "Recorded swims"
+        label_axes(ax, result.day, "Escape latency (s)", title)
+        return ax
 
     speed = constant(result, "metres_per_second")
     latency = ax.secondary_yaxis("right", functions=(lambda m: m / speed, lambda s: s * speed))
@@ -121,4 +128,4 @@ def label_axes(ax: Axes, day: xr.DataArray, measure: str, title: str) -> None:
 def _positions(day: xr.DataArray) -> np.ndarray:
     """Where trials go on the x axis: in order, with a gap between days of several trials."""
     trial = day.trial.values
-    return trial if (trial == day.values).all() else trial + day.values - 1
+    return trial if (trial == day.values).all() else trial + day.values.clip(1) - 1

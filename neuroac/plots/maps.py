@@ -175,4 +175,4 @@ def _value_range(recording: xr.Dataset, value: np.ndarray) -> tuple[float, float
 
 def _when(recording: xr.Dataset, before: bool) -> str:
     moment = "before" if before else "after"
-    return f"{moment} trial {recording.trial.values[-1]}, rat {recording.rat.item()}"
+    return f"{moment} trial {recording.trial.values[-1]}, {reading.who(recording)}"

@@ -8,6 +8,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 from matplotlib.ticker import MaxNLocator
 
+from neuroac.behaviour.track import within_wall
 from neuroac.plots import pool, reading
 from neuroac.plots.style import MAGNITUDE, PALETTE, SQUARE, axes, colour_bar, styled
 
@@ -24,6 +25,9 @@ def swim_paths(recording: xr.Dataset, ax: Axes | None = None) -> Axes:
         colour = PALETTE[k] if len(trials) <= 4 else shades.to_rgba(trial)
         name = f"Trial {trial}: {recording.latency.values[k]:.1f} s"
         pool.draw_path(ax, *reading.swim(recording, trial), color=colour, label=name)
+    # A camera's distortion can put a real path beyond the wall.
+    reach = max(ax.get_xlim()[1], *(1.02 * abs(x) for x in ax.dataLim.extents))
+    ax.set(xlim=(-reach, reach), ylim=(-reach, reach))
     if len(trials) <= 4:
         ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.12), ncols=2)
     else:
@@ -35,7 +39,8 @@ def swim_paths(recording: xr.Dataset, ax: Axes | None = None) -> Axes:
 def occupancy(recording: xr.Dataset, ax: Axes | None = None) -> Axes:
     """Time spent swimming in each part of the pool, over all recorded trials."""
     ax, title = axes(ax, SQUARE), f"Occupancy of {reading.which(recording, True)}"
-    seconds = _binned(recording, recording.swimming.values * _interval(recording))
+    swimming = recording.swimming.values & np.isin(recording.in_trial, recording.trial)
+    seconds = _binned(recording, swimming * _interval(recording))
     pool.draw_map(ax, recording, seconds, title, "Time in the square (s)", cmap=MAGNITUDE, vmin=0)
     pool.draw_pool(ax, recording, title, all_platforms=True)
     return ax
@@ -89,4 +94,5 @@ def _interval(recording: xr.Dataset) -> float:
 
 def _binned(recording: xr.Dataset, amounts: np.ndarray) -> np.ndarray:
     edges = pool.radius(recording) * np.linspace(-1, 1, BINS + 1)
-    return np.histogram2d(recording.y, recording.x, [edges, edges], weights=1.0 * amounts)[0]
+    at = within_wall(recording.x.values + 1j * recording.y.values, (1 - 1e-6) * edges[-1])
+    return np.histogram2d(at.imag, at.real, [edges, edges], weights=1.0 * amounts)[0]

@@ -26,7 +26,7 @@ def draw_pool(ax: Axes, recording: xr.Dataset, title: str, all_platforms: bool =
     trials = recording if all_platforms else recording.isel(trial=[-1])
     size = reading.constant(recording, "platform_diameter_m") / 2
     places = zip(*(trials[x].values for x in ("platform_x", "platform_y", "probe")), strict=True)
-    for x, y, probe in set(places):
+    for x, y, probe in {place for place in places if not np.isnan(place[0])}:
         look: Any = {"linestyle": ":" if probe else "-", "path_effects": OUTLINED, "zorder": 5}
         ax.add_patch(Circle((x, y), size, fill=False, linewidth=1.8, **look))
     ax.set(xlim=(-1.04 * reach, 1.04 * reach), ylim=(-1.04 * reach, 1.04 * reach), aspect="equal")

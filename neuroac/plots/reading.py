@@ -85,13 +85,19 @@ def weights(recording: xr.Dataset, name: str, before: bool = False) -> xr.DataAr
     return need(recording, name, "weights").sel(weight_time=moment, method="nearest")
 
 
+def who(recording: xr.Dataset) -> str:
+    """A real animal, and a circuit that is driven along its path, go by the animal's name."""
+    name = str(recording.attrs.get("animal", recording.rat.item()))
+    return f"rat {name}" if name else "the rat"
+
+
 def which(recording: xr.Dataset, all_trials: bool = False) -> str:
     trials = recording.trial.values if all_trials else recording.trial.values[-1:]
     if len(trials) == 1:
-        return f"rat {recording.rat.item()}, trial {trials[0]}"
+        return f"{who(recording)}, trial {trials[0]}"
     gaps = np.diff(trials).max() > 1
     span = f"{len(trials)} trials from {trials[0]}" if gaps else f"trials {trials[0]}"
-    return f"rat {recording.rat.item()}, {span} to {trials[-1]}"
+    return f"{who(recording)}, {span} to {trials[-1]}"
 
 
 def dopamine_label(recording: xr.Dataset) -> str:

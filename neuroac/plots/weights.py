@@ -82,7 +82,7 @@ def weights_over_time(
     rows = np.arange(len(order))
     image = ax.pcolormesh(x, rows, values.T[order], rasterized=True, **about_zero(values))
     colour_bar(ax, image, meaning, 0.025)
-    title = f"Weights onto {name} of rat {recording.rat.item()}"
+    title = f"Weights onto {name} of {reading.who(recording)}"
     label(ax, across, "Place cells, by distance from the platform", title)
     return ax
 

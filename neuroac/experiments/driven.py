@@ -1,0 +1,215 @@
+"""What the circuit would do in the head of a real animal, given the path that it swam."""
+
+import json
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+import brian2 as b2
+import numpy as np
+import xarray as xr
+
+from neuroac.behaviour.arena import Arena, ArenaLike
+from neuroac.behaviour.measures import quadrants
+from neuroac.behaviour.reading import read_files
+from neuroac.behaviour.sources import Files, expand, tracks_or_files
+from neuroac.behaviour.track import Track, within_wall
+from neuroac.circuit.parts import Parts
+from neuroac.engine import compile_network
+from neuroac.errors import InputError
+from neuroac.experiments.divergence import DivergenceCheck
+from neuroac.experiments.experiment import Experiment, LesionsLike
+from neuroac.experiments.progress import progress_bar
+from neuroac.experiments.protocol import Protocol, parse_protocol
+from neuroac.experiments.rat import Litter, Rat
+from neuroac.experiments.request import Record, Request, require_room
+from neuroac.experiments.signals import CELLS
+from neuroac.experiments.tracks import as_recording, by_rat, of_one_rat
+from neuroac.experiments.watermaze import build_network, preferences, set_variables
+from neuroac.params import SpikingParams, params_for
+from neuroac.worlds.playback import guide, path_table, player
+
+FROM_THE_TRACKS = ("pool_diameter_m", "platform_diameter_m", "timeout_s", "metres_per_second")
+
+
+def drive(
+    tracks: Files | Iterable[Track],
+    arena: ArenaLike = None,
+    *,
+    rat: int | str | None = None,
+    model: str = "combined",
+    neurons: str = "rate",
+    preset: str | None = None,
+    params: Mapping[str, object] | None = None,
+    parts: Parts | None = None,
+    lesions: LesionsLike = None,
+    seed: int = 0,
+    populations: Sequence[str] | None = None,
+    precision: str | None = None,
+    progress: bool | None = None,
+    **settings: Any,
+) -> xr.Dataset:
+    """Play one animal's trials to a naive circuit, in order, and record its cells.
+
+    It returns a result of one rat, for `replay`, `plot`, `movie`, `export` and `save`. In its
+    recordings `file_time` is the time on the tracker's clock.
+
+    tracks, arena, settings: as for `read_tracks`, or what that returns. No trial may be unreadable.
+    rat: which animal, if the files hold several.
+    populations: the cells to keep; by default all. Any others can still be replayed.
+    The rest are as for `run`.
+    """
+    arena = Arena.of(arena, **settings)
+    given = tracks_or_files(tracks, arena)
+    read = given if isinstance(given[0], Track) else list(read_files(expand(given), arena))
+    if rat is None and len(names := list(by_rat(read))) > 1:
+        raise InputError(
+            f"These tracks are of {len(names)} animals ({', '.join(map(repr, names[:8]))}), and a "
+            "circuit follows one. Choose it with --rat."
+        )
+    swims, experiment = prepare(
+        of_one_rat(read, rat),
+        model=model,
+        neurons=neurons,
+        preset=preset,
+        params=params,
+        parts=parts,
+        lesions=lesions,
+        seed=seed,
+        precision=precision,
+    )
+    if populations is None:
+        populations = [name for name in (*CELLS, "weights") if experiment.has(name)]
+    record = Record(populations=populations, weight_interval_s=math.inf)
+    request = Request.of(record, experiment, [0])
+    require_room(request.size(experiment))
+    done = np.zeros(1)
+    with progress_bar(1, done.item, progress):
+        driven = DrivenRat.along(swims, experiment)
+        recorded = driven.swim_recorded(
+            [request], lambda: done.fill(driven.trials_done / swims.sizes["trial"])
+        )
+        done.fill(1)
+    result = driven.result()
+    result.encoding["recordings"] = recorded
+    return result
+
+
+def is_driven(result: xr.Dataset) -> bool:
+    return "animal" in result.attrs
+
+
+def prepare(
+    tracks: Sequence[Track], neurons: str = "rate", params: Any = None, **options: Any
+) -> tuple[xr.Dataset, Experiment]:
+    """The swims at the circuit's step, and an experiment whose protocol is what the animal did."""
+    if not isinstance(params := params or {}, Mapping):
+        raise InputError('Give params as changes, such as {"discount": 0.99}.')
+    for name in set(FROM_THE_TRACKS) & params.keys():
+        raise InputError(f"{name} comes from the tracks and their arena, and cannot be set.")
+    for track in tracks:
+        if track.platform is None and not track.probe:
+            raise InputError(f"{track.name} needs --platform X,Y,RADIUS, or else --probe.")
+    swims = as_recording(tracks, params_for(neurons)().changed(params).stroke_s)
+    # The model has no place fields beyond the wall.
+    path = within_wall(swims.x.values + 1j * swims.y.values, tracks[0].pool_radius)
+    swims = swims.assign(x=("time", path.real), y=("time", path.imag))
+    return swims, Experiment.of(_protocol(swims), neurons=neurons, params=params, **options)
+
+
+def _protocol(swims: xr.Dataset) -> Protocol:
+    """It carries the days and the limits. The places come from the tracks: see `_variables`."""
+    pool, platform = json.loads(swims.attrs["params"]).values()
+    lines = [f"pool_diameter_m = {pool}", f"platform_diameter_m = {platform or pool / 20}"]
+    same_day = np.diff(swims.day.values, prepend=-1) == 0
+    for same, probe, latency in zip(
+        same_day, swims.probe.values, swims.latency.values, strict=True
+    ):
+        lines += [
+            "[[stage]]",
+            "trials = 1",
+            'platform = "none"' if probe else "platform = [0, 0]",
+            f"timeout_s = {latency}",
+            f"same_day = {str(same).lower()}",
+        ]
+    return parse_protocol("\n".join(lines) + "\n", "recorded swims")
+
+
+def driven_network(swims: xr.Dataset, experiment: Experiment) -> b2.Network:
+    """An ordinary Brian2 network. It has played all of `swims` after `plan.longest_s`."""
+    network, params = build_network(experiment), experiment.params
+    spike_s = params.choice_interval_s if isinstance(params, SpikingParams) else 0
+    with preferences({"codegen.target": "numpy"}):
+        path = path_table(int(experiment.plan.stroke_limit.sum()), network["pool"].clock)
+        plays = player(network["pool"], network["trials"], path)
+        every = max(1, round(spike_s / params.stroke_s))
+        network.add(path, plays, guide(plays, network["actions"], params.action_cells, every))
+        set_variables(network, _variables(swims, experiment))
+    return network
+
+
+def _paths(swims: xr.Dataset, experiment: Experiment) -> list[np.ndarray]:
+    """Each swim from its release, rounded as the network will hold it."""
+    starts = np.searchsorted(swims.in_trial.values, swims.trial.values)
+    path = swims.x.values.astype(float) + 1j * swims.y.values
+    path = path.astype(np.result_type(experiment.precision, 1j))
+    limits = experiment.plan.stroke_limit
+    return [path[start : start + n + 1] for start, n in zip(starts, limits, strict=True)]
+
+
+def _variables(swims: xr.Dataset, experiment: Experiment) -> dict[str, np.ndarray]:
+    paths = _paths(swims, experiment)
+    release = np.array([path[0] for path in paths])
+    strokes = np.concatenate([path[1:] for path in paths])
+    arrives = np.zeros(len(strokes))
+    arrives[experiment.plan.stroke_limit.cumsum() - 1] = swims.found.values
+    columns = {
+        "trials.release_x": release.real,
+        "trials.release_y": release.imag,
+        "trials.platform_x": np.nan_to_num(swims.platform_x.values),
+        "trials.platform_y": np.nan_to_num(swims.platform_y.values),
+        "path.next_x": strokes.real,
+        "path.next_y": strokes.imag,
+        "path.arrives": arrives,
+    }
+    return {name: np.append(column, 0) for name, column in columns.items()}
+
+
+class DrivenRat(Rat):
+    _swims: xr.Dataset
+
+    @classmethod
+    def along(cls, swims: xr.Dataset, experiment: Experiment) -> "DrivenRat":
+        """`swims` are from `prepare`, or are the whole recording of an earlier driven rat."""
+        program = compile_network(driven_network(swims, experiment), experiment.precision)
+        rat = cls.__new__(cls)
+        rat._start(experiment, 0, Litter(program, DivergenceCheck(experiment)))
+        rat._swims = swims
+        for name, values in _variables(swims, experiment).items():
+            rat[name] = values
+        return rat
+
+    def result(self) -> xr.Dataset:
+        """The animal's own path lengths, days and files take the place of the model's."""
+        result, done = super().result(), self.trials_done
+        swims = self._swims.isel(trial=slice(done))
+        for name in ("path_length", "platform_x", "platform_y"):
+            result[name][0] = swims[name].values
+        platforms = swims.platform_x.values + 1j * swims.platform_y.values
+        paths = _paths(self._swims, self.experiment)
+        result["quadrant_share"][0] = [
+            np.mean(quadrants(path[1:], platform) == 0) if abs(platform) > 0 else np.nan
+            for path, platform in zip(paths, platforms, strict=False)
+        ]
+        own = {name: swims[name].variable for name in ("day", "file", "began")}
+        return result.assign_coords(own).assign_attrs(animal=swims.attrs["animal"])
+
+    def swim_recorded(
+        self, requests: Sequence[Request], between_chunks: Callable[[], None] | None = None
+    ) -> list[xr.Dataset]:
+        recorded = super().swim_recorded(requests, between_chunks)
+        about = {"units": "s", "long_name": "time on the tracker's clock"}
+        for each in recorded:
+            began = each.began.sel(trial=each.in_trial.values).values
+            each.coords["file_time"] = "time", began + each.trial_time.values, about
+        return recorded
