@@ -55,22 +55,24 @@ def measure(
 def _tracks(
     source: Any, arena: Arena, on_error: Report | None, progress: bool | None
 ) -> Iterator[Track]:
-    if hasattr(source, "data_vars"):
-        yield from _simulated(source, "", arena, progress)
-        return
-    given = tracks_or_files(source, arena)
-    if isinstance(given[0], Track):
-        yield from given
-        return
     problems: list[str] = []
+    if hasattr(source, "data_vars"):
+        tracks: Iterable[Track] = _simulated(source, "", arena, progress)
+    elif isinstance((given := tracks_or_files(source, arena))[0], Track):
+        tracks = given
+    else:
+        tracks = _from_files(expand(given), arena, problems.append, progress)
     empty = True
-    for track in _from_files(expand(given), arena, on_error or problems.append, progress):
+    for track in tracks:
         empty = False
         yield track
     if empty:
-        raise InputError("\n".join(problems[:10]) or "No track could be read.")
+        raise InputError("\n".join(problems) or "There is no swim to measure.")
     for problem in problems:
-        warnings.warn(f"Left out {problem}", stacklevel=3)
+        if on_error:
+            on_error(problem)
+        else:
+            warnings.warn(f"Left out {problem}", stacklevel=3)
 
 
 def _from_files(
@@ -97,8 +99,9 @@ def _from_files(
 def _simulated(
     result: "xr.Dataset", file: str, arena: Arena, progress: bool | None
 ) -> Iterator[Track]:
-    """A result knows its own pool and platforms."""
     from neuroac.experiments.tracing import simulated_tracks
 
+    if not file and arena != Arena(wall_m=arena.wall_m):  # files may be among real ones
+        raise InputError("A result knows its own arena and time limits. Only wall_m can be set.")
     for track in simulated_tracks(result, progress=progress):
         yield replace(track, file=file, wall_m=arena.wall_m)

@@ -155,3 +155,13 @@ def test_an_mp4_without_ffmpeg(result, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", "")
     with pytest.raises(InputError, match="needs the ffmpeg program"):
         neuroac.movie(result, tmp_path / "a.mp4")
+
+
+def test_the_overview_replays_a_rat_once(monkeypatch):
+    result, runs = neuroac.run("place", rats=2), []
+    swim = neuroac.Rat.swim_recorded
+    monkeypatch.setattr(neuroac.Rat, "swim_recorded", lambda *x: runs.append(1) or swim(*x))
+    neuroac.plot(result)
+    assert not runs
+    neuroac.plot(result, rat=1)
+    assert len(runs) == 1

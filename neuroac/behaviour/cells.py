@@ -9,7 +9,8 @@ import pandas as pd
 from neuroac.behaviour.sheets import LOST
 from neuroac.errors import InputError
 
-GROUPED = re.compile(r"[-+]?\d{1,3}([,. '\xa0\u202f])\d{3}(?:\1\d{3})*(?!\1)[.,]\d+")
+# Thousands. A lone comma or point may mark decimals, and is not taken for them.
+GROUPED = re.compile(r"[-+]?\d{1,3}(?![.,]\d+$)([,.'\s])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 CLOCK = re.compile(r"\+?\s*(?:(\d+):)?(\d+):(\d+(?:[.,]\d*)?)")
 DATE = re.compile(r"\d{4}-\d\d-\d\d[T ]\d")
 
@@ -35,7 +36,7 @@ def numbers(column: pd.Series, meaning: str) -> np.ndarray:
     """NaN where a sample is lost. The column's index holds line numbers, for messages."""
     cells = column.to_numpy()
     try:
-        values = cells.astype(float)
+        values = np.array([float(str(cell).replace(",", ".")) for cell in cells])
     except ValueError:
         read = [number(cell) for cell in cells]
         if None in read:

@@ -13,8 +13,8 @@ from neuroac.behaviour.sheets import Sheet
 TIMES = ("recordingtime", "time", "t", "trialtime", "timestamp", "elapsedtime", "seconds")
 FRAMES = ("frame", "frames", "framenum", "framenumber", "frameindex", "framecount")
 ANY_MAZE = ("centreposition{}", "centerposition{}", "centreposn{}")
-PLACES = ("{}center", "{}centre", *ANY_MAZE, "{}", "center{}", "centre{}", "{}coordinate")
-PLACES += ("position{}", "{}position", "pos{}", "{}pos")
+PLACES = ["{}center", "{}centre", *ANY_MAZE, "{}", "center{}", "centre{}", "{}coordinate"]
+PLACES += ["position{}", "{}position", "pos{}", "{}pos"]
 XS, YS = ([name.format(axis) for name in PLACES] for axis in "xy")
 
 
@@ -38,6 +38,8 @@ def name_and_unit(cell: str) -> tuple[str, str | None]:
 
 
 def find_header(sheet: Sheet, columns: Sequence[str] | None) -> Header | None:
+    """The first row that names all three, or failing that, the first that names x and y."""
+    untimed = None
     numbered = columns and all(re.fullmatch(r"[1-9]\d{0,3}", column) for column in columns)
     for line, separator, cells in sheet.rows():
         if columns and numbered:
@@ -52,9 +54,11 @@ def find_header(sheet: Sheet, columns: Sequence[str] | None) -> Header | None:
         else:
             names = [name_and_unit(cell)[0] for cell in cells]
             found = [_best(names, known) for known in (TIMES + FRAMES, XS, YS)]
-        if all(found if columns else found[1:]):
+        if all(found):
             return Header(line, separator, cells, found[0] if len(found) > 2 else [], *found[-2:])
-    return None
+        if not columns and all(found[1:]):
+            untimed = untimed or Header(line, separator, cells, [], *found[1:])
+    return untimed
 
 
 def _named(cells: list[str], column: str) -> list[int]:

@@ -61,7 +61,9 @@ def measures(track: Track) -> dict[str, Any]:
 
 def quadrants(position: np.ndarray, platform: complex) -> np.ndarray:
     """Which of the `QUADRANTS` each place is in. The first is centred on the platform."""
-    return np.round(np.angle(position / platform) / (np.pi / 2)).astype(int) % 4
+    turns = np.angle(position / platform) / (np.pi / 2)
+    # A simulated rat can swim exactly along an edge, which the pool counts as outside the target.
+    return np.round(turns * (1 + 1e-6)).astype(int) % 4
 
 
 def _quadrant_times(position: np.ndarray, seconds: np.ndarray, platform: complex) -> dict[str, Any]:

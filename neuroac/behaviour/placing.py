@@ -1,6 +1,7 @@
 """From a file's samples to a track in the pool: seconds, metres, and checks that both are right."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -67,7 +68,7 @@ def _settled(samples: Samples, arena: Arena, file: str) -> Arena:
                 f"It says that its {name.replace('_', ' ')} is {stated}, but {given} was given. "
                 f"Use --{name.replace('_', '-')} {stated}, and give the arena in the file's units."
             )
-    known = {"unit": "px"} if arena.diameter_m else {}
+    known: dict[str, Any] = {"unit": "px"} if arena.diameter_m else {}
     known |= samples.usual | labels_in_name(file, samples.part) | samples.stated
     return replace(arena, **{k: x for k, x in known.items() if getattr(arena, k) is None})
 

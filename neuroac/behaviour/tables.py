@@ -17,7 +17,7 @@ from neuroac.errors import InputError
 def read_table(sheet: Sheet, columns: Sequence[str] | None) -> list[Samples]:
     if (header := find_header(sheet, columns)) is None:
         return []
-    if len(header.x) != len(header.y) or len(header.time) not in (0, len(header.x)):
+    if not len(header.x) == len(header.y) == (len(header.time) or 1):
         raise InputError(
             f"Line {header.line + 1} names time, x and y an unequal number of times. Say which "
             "columns to use, by name or by number, as in --columns 1,4,5."

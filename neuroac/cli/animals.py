@@ -42,16 +42,11 @@ def measure(
         if out.suffix.lower() != ".csv":
             raise InputError(f"--out {out} must name a .csv file.")
         check_writable(out, overwrite)
-    problems = []
-
-    def report(problem: str) -> None:
-        problems.append(problem)
-        print(f"Error: {problem}", file=sys.stderr)
-
+    problems: list[str] = []
     table = measuring.measure(
         _inputs(files, out, b"file,samples,"),
         arena,
-        on_error=report,
+        on_error=problems.append,
         progress=False if quiet else None,
     )
     if out:
@@ -61,7 +56,7 @@ def measure(
     else:
         sys.stdout.buffer.write(csv_bytes(table))
     if problems:
-        sys.exit(f"Left out {len(problems):,}, named above. The table has {len(table):,} others.")
+        raise InputError("\n".join([f"The table leaves out {len(problems):,}:", *problems]))
 
 
 @commands.command()

@@ -26,7 +26,7 @@ from neuroac.experiments.request import Record, Request, require_room
 from neuroac.experiments.signals import CELLS
 from neuroac.experiments.tracks import as_recording, by_rat, of_one_rat
 from neuroac.experiments.watermaze import build_network, preferences, set_variables
-from neuroac.params import SpikingParams, params_for
+from neuroac.params import SpikingParams
 from neuroac.worlds.playback import guide, path_table, player
 
 FROM_THE_TRACKS = ("pool_diameter_m", "platform_diameter_m", "timeout_s", "metres_per_second")
@@ -110,11 +110,13 @@ def prepare(
     for track in tracks:
         if track.platform is None and not track.probe:
             raise InputError(f"{track.name} needs --platform X,Y,RADIUS, or else --probe.")
-    swims = as_recording(tracks, params_for(neurons)().changed(params).stroke_s)
+    # The model's own speed plays no part. At its least it rules out no step and no platform.
+    options |= {"neurons": neurons, "params": {**params, "metres_per_second": 0.001}}
+    swims = as_recording(tracks, Experiment.of("place", **options).params.stroke_s)
     # The model has no place fields beyond the wall.
     path = within_wall(swims.x.values + 1j * swims.y.values, tracks[0].pool_radius)
     swims = swims.assign(x=("time", path.real), y=("time", path.imag))
-    return swims, Experiment.of(_protocol(swims), neurons=neurons, params=params, **options)
+    return swims, Experiment.of(_protocol(swims), **options)
 
 
 def _protocol(swims: xr.Dataset) -> Protocol:

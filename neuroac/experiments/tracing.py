@@ -64,7 +64,7 @@ def simulated_tracks(result: xr.Dataset, progress: bool | None = None) -> Iterat
                     probe=bool(plan.probe[n]),
                     rat=str(rats[row]),
                     day=int(plan.day[n]),
-                    trial=int(plan.trial_of_day[n]),
+                    trial=int(trials[k]),
                 )
             )
         return tracks

@@ -12,6 +12,7 @@ from neuroac.behaviour.track import Track
 from neuroac.errors import InputError, unknown
 
 FINEST_STEP_S, MOST_SAMPLES = 0.02, 20_000_000
+BEGAN = {"units": "s", "long_name": "the release, on the tracker's clock"}
 
 
 def by_rat(tracks: Sequence[Track]) -> dict[str, list[Track]]:
@@ -103,7 +104,7 @@ def as_recording(tracks: Sequence[Track], step_s: float | None = None) -> xr.Dat
             "day": ("trial", days(tracks)),
             "probe": ("trial", [track.probe for track in tracks]),
             "file": ("trial", [x.name.encode(errors="replace").decode() for x in tracks]),
-            "began": ("trial", [track.began for track in tracks], {"units": "s"}),
+            "began": ("trial", [track.began for track in tracks], BEGAN),
             "in_trial": ("time", trials.repeat(strokes + 1)),
             "trial_time": ("time", nth * step_s),
         },

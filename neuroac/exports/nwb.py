@@ -16,6 +16,7 @@ from pynwb.behavior import Position, SpatialSeries
 from pynwb.file import Subject
 from pynwb.misc import Units
 
+from neuroac.experiments.driven import is_driven
 from neuroac.experiments.signals import CELLS
 from neuroac.plots import reading
 
@@ -39,11 +40,14 @@ def nwb_file(recording: xr.Dataset) -> memoryview:
 def _session(recording: xr.Dataset) -> NWBFile:
     attrs, rat = recording.attrs, recording.rat.item()
     model = f"{attrs['neurons']} {attrs['model']} model"
+    path = "with no animal"
+    if is_driven(recording):
+        path = f"along the recorded path of {reading.who(recording)}, a real animal"
     return NWBFile(
         session_description=f"SIMULATED: a water-maze experiment on the {model}, by neuroac.",
         identifier=str(uuid.uuid4()),
         session_start_time=datetime.now(UTC),
-        experiment_description="Simulated after Foster, Morris & Dayan (2000), with no animal.",
+        experiment_description=f"Simulated after Foster, Morris & Dayan (2000), {path}.",
         keywords=["simulated", "water maze", "actor-critic", "dopamine"],
         protocol=attrs["protocol_toml"],
         notes=json.dumps(attrs, default=int),
@@ -58,17 +62,19 @@ def _session(recording: xr.Dataset) -> NWBFile:
 
 
 def _add_behaviour(nwb: NWBFile, recording: xr.Dataset) -> None:
+    source = "Recorded" if is_driven(recording) else "Simulated"
     path = SpatialSeries(
         name="position",
-        description="Simulated position, east and north.",
+        description=f"{source} position, east and north.",
         data=_packed(np.column_stack([recording.x, recording.y])),
         reference_frame="(0, 0) is the centre of the pool.",
         unit="meters",
         **_timing(recording.time.values),
     )
-    behaviour = nwb.create_processing_module("behavior", "Simulated behaviour.")
+    behaviour = nwb.create_processing_module("behavior", f"{source} behaviour.")
     behaviour.add(Position(spatial_series=path))
-    columns = {name: recording[name] for name in (*TRIAL_COLUMNS, "day", "probe")}
+    names = (*TRIAL_COLUMNS, "day", "probe", "began")
+    columns = {name: recording[name] for name in names if name in recording.variables}
     for name, column in columns.items():
         units = f" ({column.units})" if "units" in column.attrs else ""
         nwb.add_trial_column(name, column.attrs.get("long_name", name) + units)
