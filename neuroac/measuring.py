@@ -57,6 +57,7 @@ def _tracks(
 ) -> Iterator[Track]:
     problems: list[str] = []
     if hasattr(source, "data_vars"):
+        _require_no_arena(arena)
         tracks: Iterable[Track] = _simulated(source, "", arena, progress)
     elif isinstance((given := tracks_or_files(source, arena))[0], Track):
         tracks = given
@@ -79,6 +80,8 @@ def _from_files(
     files: list[str], arena: Arena, report: Report, progress: bool | None
 ) -> Iterator[Track]:
     results = [file for file in files if file.lower().endswith(".nc")]
+    if results == files:
+        _require_no_arena(arena)
     each: Iterable[str] = files
     if len(files) > FEW_FILES and not results:
         from neuroac.experiments.progress import counted
@@ -96,12 +99,15 @@ def _from_files(
             report(str(error) if file in str(error) else f"{file}: {error}")
 
 
+def _require_no_arena(arena: Arena) -> None:
+    if arena != Arena(wall_m=arena.wall_m):
+        raise InputError("A result has its own arena and time limits. Only --wall can be given.")
+
+
 def _simulated(
     result: "xr.Dataset", file: str, arena: Arena, progress: bool | None
 ) -> Iterator[Track]:
     from neuroac.experiments.tracing import simulated_tracks
 
-    if not file and arena != Arena(wall_m=arena.wall_m):  # files may be among real ones
-        raise InputError("A result knows its own arena and time limits. Only wall_m can be set.")
     for track in simulated_tracks(result, progress=progress):
         yield replace(track, file=file, wall_m=arena.wall_m)

@@ -10,7 +10,7 @@ LEVELS = ("individuals", "bodyparts", "coords")
 
 
 def read_deeplabcut(sheet: Sheet, bodypart: str | None) -> list[Samples]:
-    if "bodyparts" not in sheet.text[:200_000].lower():
+    if not any("bodyparts" in line[:20].lower() for line in sheet.head):
         return []
     found = {
         cells[0].lower(): (line, separator, cells)

@@ -22,11 +22,7 @@ def read_table(sheet: Sheet, columns: Sequence[str] | None) -> list[Samples]:
             f"Line {header.line + 1} names time, x and y an unequal number of times. Say which "
             "columns to use, by name or by number, as in --columns 1,4,5."
         )
-    below = [cell.strip("()[]").lower() for cell in sheet.cells(header.line + 1, header.separator)]
-    read = [number(cell) for cell in below]
-    has_units = None in read and pd.isna(read).all()
-    units = dict(enumerate(below)) if has_units else {}
-    first = header.line + 1 + has_units
+    units, first = _row_of_units(sheet, header)
     names = [name_and_unit(cell)[0] for cell in header.cells]
     keys = {k: name for k, name in enumerate(names) if name in KEYS}
     beyond = [max(k for k, cell in enumerate(header.cells) if cell) + 1] if names else []
@@ -60,6 +56,17 @@ def read_table(sheet: Sheet, columns: Sequence[str] | None) -> list[Samples]:
                 )
             )
     return tracks
+
+
+def _row_of_units(sheet: Sheet, header: Header) -> tuple[dict[int, str], int]:
+    """Its cells, if there is one below the names, and the line at which the samples start."""
+    lines = range(header.line + 1, len(sheet.head))
+    first = next((k for k in lines if any(sheet.cells(k, header.separator))), lines.start)
+    cells = [cell.strip("()[]").lower() for cell in sheet.cells(first, header.separator)]
+    read = [number(cell) for cell in cells]
+    if None in read and pd.isna(read).all():
+        return dict(enumerate(cells)), first + 1
+    return {}, first
 
 
 def _require_aligned(sheet: Sheet, header: Header, first: int, beyond: pd.Series) -> None:

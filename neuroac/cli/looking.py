@@ -58,9 +58,10 @@ def plot(
     is_word = words[-1] in views.VIEWS or not (last.suffix or last.exists() or "*" in last.name)
     view_named = len(words) > 1 and is_word
     files = words[:-1] if view_named else words
-    saved = [file for file in files if file.lower().endswith(".nc")]
+    recorded = [file for file in files if _names_tracks(Path(file), arena)]
+    saved = [file for file in files if file not in recorded]
     results: dict[str, Any] = {str(Path(file).with_suffix("")): load(file) for file in saved}
-    if recorded := [file for file in files if file not in saved]:
+    if recorded:
         results["Recorded swims"] = read_tracks(recorded, arena, on_error=refuse)
     view = words[-1] if view_named else "overview" if len(results) == 1 else "learning"
     stem = Path(files[0]).stem if saved else "tracks"
@@ -120,6 +121,14 @@ def export(
     chosen = parse_numbers("--trial", trials)
     exports.export(load(result), out, rat=rat, trials=chosen, tracks=tracks, overwrite=overwrite)
     print(f"Saved {out}")
+
+
+def _names_tracks(path: Path, arena: Any) -> bool:
+    from neuroac.behaviour.arena import Arena
+    from neuroac.behaviour.sources import SUFFIXES
+
+    likely = path.suffix.lower() in SUFFIXES or path.is_dir() or "*" in path.name
+    return path.suffix.lower() != ".nc" and (likely or arena != Arena())
 
 
 def _default_name(name: str, overwrite: bool) -> Path:

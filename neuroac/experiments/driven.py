@@ -2,32 +2,25 @@
 
 import json
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-import brian2 as b2
 import numpy as np
 import xarray as xr
 
 from neuroac.behaviour.arena import Arena, ArenaLike
-from neuroac.behaviour.measures import quadrants
 from neuroac.behaviour.reading import read_files
 from neuroac.behaviour.sources import Files, expand, tracks_or_files
 from neuroac.behaviour.track import Track, within_wall
 from neuroac.circuit.parts import Parts
-from neuroac.engine import compile_network
 from neuroac.errors import InputError
-from neuroac.experiments.divergence import DivergenceCheck
+from neuroac.experiments.driven_rat import DrivenRat
 from neuroac.experiments.experiment import Experiment, LesionsLike
 from neuroac.experiments.progress import progress_bar
 from neuroac.experiments.protocol import Protocol, parse_protocol
-from neuroac.experiments.rat import Litter, Rat
 from neuroac.experiments.request import Record, Request, require_room
 from neuroac.experiments.signals import CELLS
 from neuroac.experiments.tracks import as_recording, by_rat, of_one_rat
-from neuroac.experiments.watermaze import build_network, preferences, set_variables
-from neuroac.params import SpikingParams
-from neuroac.worlds.playback import guide, path_table, player
 
 FROM_THE_TRACKS = ("pool_diameter_m", "platform_diameter_m", "timeout_s", "metres_per_second")
 
@@ -95,10 +88,6 @@ def drive(
     return result
 
 
-def is_driven(result: xr.Dataset) -> bool:
-    return "animal" in result.attrs
-
-
 def prepare(
     tracks: Sequence[Track], neurons: str = "rate", params: Any = None, **options: Any
 ) -> tuple[xr.Dataset, Experiment]:
@@ -120,7 +109,7 @@ def prepare(
 
 
 def _protocol(swims: xr.Dataset) -> Protocol:
-    """It carries the days and the limits. The places come from the tracks: see `_variables`."""
+    """It carries the days and the limits. `DrivenRat` fills in the places from the tracks."""
     pool, platform = json.loads(swims.attrs["params"]).values()
     lines = [f"pool_diameter_m = {pool}", f"platform_diameter_m = {platform or pool / 20}"]
     same_day = np.diff(swims.day.values, prepend=-1) == 0
@@ -135,83 +124,3 @@ def _protocol(swims: xr.Dataset) -> Protocol:
             f"same_day = {str(same).lower()}",
         ]
     return parse_protocol("\n".join(lines) + "\n", "recorded swims")
-
-
-def driven_network(swims: xr.Dataset, experiment: Experiment) -> b2.Network:
-    """An ordinary Brian2 network. It has played all of `swims` after `plan.longest_s`."""
-    network, params = build_network(experiment), experiment.params
-    spike_s = params.choice_interval_s if isinstance(params, SpikingParams) else 0
-    with preferences({"codegen.target": "numpy"}):
-        path = path_table(int(experiment.plan.stroke_limit.sum()), network["pool"].clock)
-        plays = player(network["pool"], network["trials"], path)
-        every = max(1, round(spike_s / params.stroke_s))
-        network.add(path, plays, guide(plays, network["actions"], params.action_cells, every))
-        set_variables(network, _variables(swims, experiment))
-    return network
-
-
-def _paths(swims: xr.Dataset, experiment: Experiment) -> list[np.ndarray]:
-    """Each swim from its release, rounded as the network will hold it."""
-    starts = np.searchsorted(swims.in_trial.values, swims.trial.values)
-    path = swims.x.values.astype(float) + 1j * swims.y.values
-    path = path.astype(np.result_type(experiment.precision, 1j))
-    limits = experiment.plan.stroke_limit
-    return [path[start : start + n + 1] for start, n in zip(starts, limits, strict=True)]
-
-
-def _variables(swims: xr.Dataset, experiment: Experiment) -> dict[str, np.ndarray]:
-    paths = _paths(swims, experiment)
-    release = np.array([path[0] for path in paths])
-    strokes = np.concatenate([path[1:] for path in paths])
-    arrives = np.zeros(len(strokes))
-    arrives[experiment.plan.stroke_limit.cumsum() - 1] = swims.found.values
-    columns = {
-        "trials.release_x": release.real,
-        "trials.release_y": release.imag,
-        "trials.platform_x": np.nan_to_num(swims.platform_x.values),
-        "trials.platform_y": np.nan_to_num(swims.platform_y.values),
-        "path.next_x": strokes.real,
-        "path.next_y": strokes.imag,
-        "path.arrives": arrives,
-    }
-    return {name: np.append(column, 0) for name, column in columns.items()}
-
-
-class DrivenRat(Rat):
-    _swims: xr.Dataset
-
-    @classmethod
-    def along(cls, swims: xr.Dataset, experiment: Experiment) -> "DrivenRat":
-        """`swims` are from `prepare`, or are the whole recording of an earlier driven rat."""
-        program = compile_network(driven_network(swims, experiment), experiment.precision)
-        rat = cls.__new__(cls)
-        rat._start(experiment, 0, Litter(program, DivergenceCheck(experiment)))
-        rat._swims = swims
-        for name, values in _variables(swims, experiment).items():
-            rat[name] = values
-        return rat
-
-    def result(self) -> xr.Dataset:
-        """The animal's own path lengths, days and files take the place of the model's."""
-        result, done = super().result(), self.trials_done
-        swims = self._swims.isel(trial=slice(done))
-        for name in ("path_length", "platform_x", "platform_y"):
-            result[name][0] = swims[name].values
-        platforms = swims.platform_x.values + 1j * swims.platform_y.values
-        paths = _paths(self._swims, self.experiment)
-        result["quadrant_share"][0] = [
-            np.mean(quadrants(path[1:], platform) == 0) if abs(platform) > 0 else np.nan
-            for path, platform in zip(paths, platforms, strict=False)
-        ]
-        own = {name: swims[name].variable for name in ("day", "file", "began")}
-        return result.assign_coords(own).assign_attrs(animal=swims.attrs["animal"])
-
-    def swim_recorded(
-        self, requests: Sequence[Request], between_chunks: Callable[[], None] | None = None
-    ) -> list[xr.Dataset]:
-        recorded = super().swim_recorded(requests, between_chunks)
-        about = {"units": "s", "long_name": "time on the tracker's clock"}
-        for each in recorded:
-            began = each.began.sel(trial=each.in_trial.values).values
-            each.coords["file_time"] = "time", began + each.trial_time.values, about
-        return recorded

@@ -8,7 +8,7 @@ import numpy as np
 import xarray as xr
 
 from neuroac.errors import InputError, ReplayError
-from neuroac.experiments.driven import DrivenRat, is_driven
+from neuroac.experiments.driven_rat import DrivenRat, is_driven
 from neuroac.experiments.experiment import Experiment
 from neuroac.experiments.rat import Rat
 from neuroac.experiments.recording import crop

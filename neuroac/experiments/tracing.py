@@ -10,7 +10,7 @@ from joblib import cpu_count
 
 from neuroac.behaviour.track import Track
 from neuroac.errors import InputError
-from neuroac.experiments.driven import is_driven
+from neuroac.experiments.driven_rat import is_driven
 from neuroac.experiments.experiment import Experiment
 from neuroac.experiments.progress import counted
 from neuroac.experiments.rat import Rat, litter

@@ -16,7 +16,7 @@ from pynwb.behavior import Position, SpatialSeries
 from pynwb.file import Subject
 from pynwb.misc import Units
 
-from neuroac.experiments.driven import is_driven
+from neuroac.experiments.driven_rat import is_driven
 from neuroac.experiments.signals import CELLS
 from neuroac.plots import reading
 

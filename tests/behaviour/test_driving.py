@@ -16,7 +16,8 @@ import neuroac
 from neuroac.behaviour.track import Track
 from neuroac.cli import app
 from neuroac.errors import InputError, ReplayError
-from neuroac.experiments.driven import driven_network, prepare
+from neuroac.experiments.driven import prepare
+from neuroac.experiments.driven_rat import driven_network
 
 
 def straight(start, seconds, end=0.5, **about):

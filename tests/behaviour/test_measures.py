@@ -210,6 +210,8 @@ def test_a_simulated_result_gets_its_own_latencies_and_paths(result):
     (track,) = neuroac.read_tracks(result.sel(rat=2, trial=7))
     assert (track.rat, track.trial) == ("2", 7)
     np.testing.assert_array_equal(track.x, neuroac.replay(result, 2, 7, populations=[]).x[:-1])
+    with pytest.raises(InputError, match="its own arena"):
+        neuroac.measure(result, timeout_s=60)
     with pytest.raises(ReplayError):
         neuroac.measure(result.assign_attrs(seed=5))
 

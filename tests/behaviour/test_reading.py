@@ -61,6 +61,7 @@ TABLES = {
         [("id", 87), ("Sample no.", "Time", "X", "Y"), *((k, *x) for k, x in enumerate(ROWS))]
     ),
     "EthoVision XT": text(XT, ";", ",", '"', ";\r\n"),
+    "XT, double-spaced": text(XT, end="\r\r\n"),
     "XT without units": text(XT[:6] + XT[7:]),
     "XT with a start delay only": text([row[:1] + row[2:] for row in XT[5:]]),
 }
