@@ -30,7 +30,7 @@ def read_table(sheet: Sheet, columns: Sequence[str] | None) -> list[Samples]:
     table = sheet.columns(first, header.separator, wanted)
     if beyond:
         _require_aligned(sheet, header, first, table[beyond[0]])
-    above = (sheet.cells(line, header.separator) for line in range(header.line))
+    above = ([*filter(None, sheet.cells(k, header.separator))] for k in range(header.line))
     about = labels((name_and_unit(row[0])[0], row[1]) for row in above if len(row) > 1)
 
     tracks = []

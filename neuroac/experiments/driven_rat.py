@@ -66,7 +66,7 @@ class DrivenRat(Rat):
 
     @classmethod
     def along(cls, swims: xr.Dataset, experiment: Experiment) -> "DrivenRat":
-        """`swims` are from `driven.prepare`, or are the whole recording of an earlier driven rat."""
+        """`swims` are from `driven.prepare`, or are an earlier driven rat's whole recording."""
         program = compile_network(driven_network(swims, experiment), experiment.precision)
         rat = cls.__new__(cls)
         rat._start(experiment, 0, Litter(program, DivergenceCheck(experiment)))

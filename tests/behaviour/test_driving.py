@@ -86,7 +86,7 @@ def test_a_saved_rat_is_driven_again_for_what_was_not_kept(driven, tmp_path):
 
 
 def test_spiking_cells_burst_at_the_reward_and_credit_the_way_taken():
-    result = neuroac.drive(SWIMS[1:2], neurons="spiking", model="actor-critic")
+    result = neuroac.drive(SWIMS[1:2], neurons="spiking", model="actor-critic", precision="float64")
     (got,) = neuroac.recordings(result)
     assert 104 < got.file_time[got.delta.argmax("time")] < 104.4
     assert got.actions_spike_cell.values.tolist() == [2] * 40  # north, ten times a second

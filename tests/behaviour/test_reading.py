@@ -74,7 +74,7 @@ def test_tables_as_people_save_them(write, layout):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_ethovision_xt_in_any_encoding(write, encoding):
-    (track,) = read(write("a.txt", text(XT, ";"), encoding), unit=None)
+    (track,) = read(write("a.txt", text([["", *row] for row in XT], ";"), encoding), unit=None)
     assert_is_the_swim(track)
     assert (track.began, track.rat, track.day, track.trial) == (0, "Zoë", 2, None)
 
