@@ -10,6 +10,20 @@ from neuroac.errors import InputError
 from neuroac.files import check_writable, free_name
 
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace existing files.")]
+Model = Annotated[str, Option(help="combined or actor-critic.")]
+Neurons = Annotated[str, Option(help="rate or spiking.")]
+Preset = Annotated[str | None, Option(help="A named set of constants.", show_default="paper")]
+Seed = Annotated[int, Option(help="The same seed gives the same rats.")]
+Settings = Annotated[
+    list[str] | None,
+    Option("--set", metavar="NAME=VALUE", help="Change a constant: see `neuroac params`."),
+]
+Lesions = Annotated[
+    list[str] | None,
+    Option(metavar="NAME=FRACTION", help="Of place, critic, actor, coordinates or dopamine."),
+]
+Jobs = Annotated[int | None, Option(help="Threads.", show_default="all cores")]
+Quiet = Annotated[bool, Option("--quiet", help="Show no progress and no table.")]
 MOST_NUMBERS = 1_000_000
 
 

@@ -1,5 +1,195 @@
 """The commands that run many cohorts."""
 
+import re
+from pathlib import Path
+from typing import Annotated, Any
+
 import typer
+from typer import Argument, Option
+
+from neuroac.cli.options import (
+    Jobs,
+    Lesions,
+    Model,
+    Neurons,
+    Overwrite,
+    Preset,
+    Quiet,
+    Seed,
+    Settings,
+    parse_numbers,
+    parse_pairs,
+    result_and_picture,
+)
+from neuroac.errors import InputError
+from neuroac.files import write_whole
 
 commands = typer.Typer()
+
+Out = Annotated[Path | None, Option(help="The .nc file to save; a .png goes beside it.")]
+
+
+@commands.command(context_settings={"allow_extra_args": True})
+def sweep(
+    context: typer.Context,
+    protocol: Annotated[str, Argument(help="rmw, dmp, place, random, or a TOML file.")],
+    vary: Annotated[
+        list[str],
+        Option(
+            metavar="NAME=A,B,C ...", help="Values of a constant, or of place_lesion and so on."
+        ),
+    ],
+    model: Model = "combined",
+    neurons: Neurons = "rate",
+    preset: Preset = None,
+    settings: Settings = None,
+    lesion: Lesions = None,
+    rats: Annotated[int, Option(help="How many rats at each point.")] = 100,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    measure: Annotated[
+        str, Option(help="What to draw: latency, path_length, found or quadrant_share.")
+    ] = "latency",
+    trial: Annotated[
+        str | None, Option(help="The trials to draw the mean of: 21-28.", show_default="all")
+    ] = None,
+    cluster: Annotated[
+        str | None, Option(help="slurm, or local to try its jobs on this machine.")
+    ] = None,
+    tasks: Annotated[
+        int | None, Option(help="Jobs for the cluster, each with --jobs cores.", show_default="16")
+    ] = None,
+    slurm: Annotated[
+        list[str] | None, Option(metavar="NAME=VALUE", help="For sbatch: partition=cpu, time=120.")
+    ] = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
+    quiet: Quiet = False,
+) -> None:
+    """Run every combination of some values and draw a heat map. If stopped, run it again."""
+    listed = _each_once("--vary", [*vary, *context.args], "actor_rate=0.1,0.2,0.4")
+    grid = {name: values.rstrip(",").split(",") for name, values in listed.items()}
+    common = _common(model, neurons, preset, settings, lesion, rats, seed, jobs, quiet)
+    trials, measure = parse_numbers("--trial", trial), measure.lower()
+    out, picture = result_and_picture(f"{Path(protocol).stem}-sweep.nc", out, overwrite)
+
+    from neuroac.cli.summaries import sweep_summary
+    from neuroac.experiments import sweeps
+    from neuroac.experiments.protocol import load_protocol
+    from neuroac.plots import style
+    from neuroac.plots.sweeps import heat_map, scored_trials
+
+    loaded = load_protocol(protocol)
+    probes = [not x.platforms for x in loaded.stages for _ in range(x.days * x.trials)]
+    scored_trials(measure, trials, dict(enumerate(probes, start=1)))  # a mistake, before the wait
+    result = sweeps.sweep(
+        loaded,
+        grid,
+        out=out,
+        overwrite=overwrite,
+        cluster=cluster,
+        tasks=tasks,
+        slurm=parse_pairs("--slurm", slurm, "partition=cpu"),
+        **common,
+    )
+    write_whole(picture, style.png(heat_map(result, measure, trials)), overwrite)
+    if not quiet:
+        print(sweep_summary(result, measure, trials), f"\nSaved {out} and {picture}", sep="\n")
+
+
+@commands.command()
+def fit(
+    data: Annotated[
+        list[str], Argument(metavar="DATA...", help="A table of latencies for each protocol.")
+    ],
+    protocol: Annotated[list[str], Option(help="rmw, dmp, place, random, or a TOML file.")],
+    free: Annotated[
+        list[str],
+        Option(metavar="NAME[=LOW:HIGH] ...", help="Constants to fit. --set gives their start."),
+    ],
+    where: Annotated[
+        list[str] | None, Option(metavar="COLUMN=VALUE", help="Use these rows: group=control.")
+    ] = None,
+    model: Model = "combined",
+    neurons: Neurons = "rate",
+    preset: Preset = None,
+    settings: Settings = None,
+    lesion: Lesions = None,
+    rats: Annotated[int, Option(help="Fresh rats on which each error is measured.")] = 500,
+    budget: Annotated[
+        int | None, Option(help="Rats that the search may run.", show_default="4,000 a constant")
+    ] = None,
+    folds: Annotated[int, Option(help="Parts of the trials to hold out in turn, or 0.")] = 4,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
+    quiet: Quiet = False,
+) -> None:
+    """Fit constants to a laboratory's latencies, and test the fit on held-out trials."""
+    # An option takes one word, so the further names of `--free A B C` arrive among the files.
+    names = [x for x in data[1:] if re.fullmatch(r"[\w,]+(=.*)?", x) and not Path(x).is_file()]
+    files = [x for n, x in enumerate(data) if not n or x not in names]
+    if len(files) != len(protocol):
+        raise InputError(
+            f"Give one --protocol for each table, in order. The tables are: {', '.join(files)}."
+        )
+    bounds = _bounds([*free, *names])
+    rows = _each_once("--where", where or [], "group=control")
+    common = _common(model, neurons, preset, settings, lesion, rats, seed, jobs, quiet)
+    out, picture = result_and_picture(f"{Path(files[0]).stem}-fit.nc", out, overwrite)
+
+    from neuroac.cli.summaries import fit_summary, run_commands
+    from neuroac.experiments import fitting, results
+    from neuroac.plots import style
+    from neuroac.plots.fits import fit_figure
+
+    pairs = list(zip(protocol, files, strict=True))
+    result = fitting.fit(pairs, free=bounds, where=rows, budget=budget, folds=folds, **common)
+    if not quiet:  # first, so that a full disk does not lose the values
+        print(fit_summary(result), "\nTo run the fitted rats:", sep="\n")
+        print(*run_commands(result, preset, common["params"], common["lesions"]), sep="\n")
+    write_whole(out, results.netcdf(result), overwrite)
+    write_whole(picture, style.png(fit_figure(result)), overwrite)
+    if not quiet:
+        print(f"\nSaved {out} and {picture}")
+
+
+def _common(
+    model: str,
+    neurons: str,
+    preset: str | None,
+    settings: list[str] | None,
+    lesion: list[str] | None,
+    rats: int,
+    seed: int,
+    jobs: int | None,
+    quiet: bool,
+) -> dict[str, Any]:
+    return {
+        "model": model,
+        "neurons": neurons,
+        "preset": preset,
+        "params": parse_pairs("--set", settings, "discount=0.99"),
+        "lesions": parse_pairs("--lesion", lesion, "dopamine=0.5"),
+        "rats": rats,
+        "seed": seed,
+        "jobs": jobs,
+        "progress": not quiet,
+    }
+
+
+def _each_once(option: str, pairs: list[str], example: str) -> dict[str, str]:
+    parsed = parse_pairs(option, pairs, example)
+    if len(parsed) < len(pairs):
+        raise InputError(f"{option} has the same name twice. Give its values together: NAME=A,B.")
+    return parsed
+
+
+def _bounds(words: list[str]) -> dict[str, list[str] | None]:
+    bounds: dict[str, list[str] | None] = {}
+    for word in words:
+        names, equals, limits = word.partition("=")
+        for name in names.replace(",", " ").split():
+            bounds[name] = limits.split(":") if equals else None
+    return bounds

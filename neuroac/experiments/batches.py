@@ -57,7 +57,11 @@ class Batches:
         self._finished = 0
 
     def rats_done(self) -> float:
-        return self._finished + sum(batch.tally.rats_done() for batch in list(self._swimming))
+        return self._finished + self.rats_swimming()
+
+    def rats_swimming(self) -> float:
+        """Those that are done in the cohorts that are not."""
+        return sum(batch.tally.rats_done() for batch in list(self._swimming))
 
     def swim(self, cohorts: Iterable[Cohort]) -> Generator[Outcome]:
         """Each cohort's outcome, in order. The next are prepared while the threads swim."""

@@ -4,7 +4,6 @@ import itertools
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from neuroac.circuit.parts import Parts
 from neuroac.errors import DivergenceError, InputError, NeuroacError
 from neuroac.experiments.batches import Batches
 from neuroac.experiments.experiment import RATS, Experiment, LesionsLike, ProtocolLike
+from neuroac.experiments.grid import experiment_at
 from neuroac.experiments.observed import Latencies, Observed, Where, observe
 from neuroac.experiments.progress import progress_bar
 from neuroac.experiments.results import provenance
@@ -192,8 +192,7 @@ class _Fitting:
         return self._simulate([position], iter([range(rats)]))[0].mean(axis=0)
 
     def _experiments(self, position: np.ndarray) -> list[Experiment]:
-        values = self.values(position)
-        return [replace(x, params=x.params.changed(values)) for x, _ in self.studies]
+        return [experiment_at(self.values(position), x) for x, _ in self.studies]
 
     def _simulate(self, positions: list[np.ndarray], cohorts: Iterator[range]) -> list[np.ndarray]:
         """Latencies over (rat, point) at each position: NaN if it is impossible or diverges."""

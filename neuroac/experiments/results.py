@@ -17,9 +17,11 @@ import xarray as xr
 from neuroac import __version__
 from neuroac.errors import InputError
 from neuroac.experiments.experiment import Experiment
+from neuroac.experiments.grid import described, experiment_at
 from neuroac.files import check_writable, write_whole
 
 FORMAT_VERSION = 1
+READ_AS = {"sweep": "result", "fit": "result"}
 APART = {"rat": "recorded_rat", "trial": "recorded_trial"}  # netCDF groups inherit dimensions
 PLACES = ("platform_x", "platform_y", "release_x", "release_y")
 COLUMNS = (
@@ -87,6 +89,13 @@ def provenance(experiment: Experiment, kind: str) -> dict[str, object]:
 
 def require_result(result: xr.Dataset) -> xr.Dataset:
     """A result over (rat, trial), also after users have picked out a single rat or trial."""
+    if result.attrs.get("neuroac_kind") == "fit":
+        raise InputError(
+            "This is a fit, which holds no rats. Its picture was saved beside it, and the "
+            "`neuroac run` command that it printed gives rats with its values."
+        )
+    if result.attrs.get("neuroac_kind") == "sweep":
+        result = _one_point(result)
     needed = ("rat", "trial", "day", "probe", "latency", "path_length", "found", "quadrant_share")
     missing = [name for name in needed if name not in result.variables]
     if missing or "protocol_toml" not in result.attrs:
@@ -107,6 +116,28 @@ def require_result(result: xr.Dataset) -> xr.Dataset:
     whole = whole.transpose("rat", "trial")
     whole.encoding = result.encoding
     return whole
+
+
+def _one_point(sweep: xr.Dataset) -> xr.Dataset:
+    """A point that was selected from a sweep, as the result that `run` gives for it."""
+    names = json.loads(sweep.attrs["varied"])
+    for name in names:
+        if name not in sweep.coords or sweep[name].size != 1:
+            raise InputError(
+                f"This is a sweep, not one cohort: it needs one value of {name}. Select a point "
+                f"in Python, as in sweep.sel({name}=...), or run it with `neuroac run --set`."
+            )
+    result = sweep.squeeze([name for name in names if name in sweep.dims])
+    point = {name: result[name].item() for name in names}
+    if result.get("diverged", False):
+        raise InputError(f"Learning diverged at {described(point)}, so it has no rats.")
+    result = result.drop_vars([*names, "diverged"], errors="ignore")
+    if "found" in result and result.found.notnull().all():
+        result["found"] = result.found.astype(bool)
+    attrs = {name: value for name, value in sweep.attrs.items() if name != "varied"}
+    own = experiment_at(point, Experiment.from_attrs(attrs)).to_attrs()
+    result.attrs = attrs | own | {"neuroac_kind": "result"}
+    return result
 
 
 def save(result: xr.Dataset, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
@@ -141,7 +172,7 @@ def netcdf(result: xr.Dataset) -> memoryview:
 
 
 def load(path: str | os.PathLike[str]) -> xr.Dataset:
-    """Read a result into memory."""
+    """Read a result, a sweep or a fit into memory."""
     groups = read_file(path, "result")
     result = groups["/"]
     back = {stored: name for name, stored in APART.items()}
@@ -173,7 +204,10 @@ def _unfit(attrs: Mapping[Any, Any], kind: str) -> str | None:
         return f"is not a neuroac {kind}. Open it with xarray.open_dataset."
     if attrs["neuroac_format"] > FORMAT_VERSION:
         return "was written by a newer neuroac. Upgrade to read it."
-    if (found := attrs.get("neuroac_kind", "maze result")) != kind:
-        reader = {"rat": "neuroac.Rat.load", "result": "neuroac.load"}.get(found)
+    found = attrs.get("neuroac_kind", "maze result")
+    if READ_AS.get(found, found) != kind:
+        reader = {"rat": "neuroac.Rat.load", "result": "neuroac.load"}.get(
+            READ_AS.get(found, found)
+        )
         return f"holds a {found}, not a water-maze {kind}. Read it with {reader or 'xarray'}."
     return None
