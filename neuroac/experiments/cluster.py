@@ -85,6 +85,7 @@ class Cluster:
                 _job, shares, [journal] * len(shares), [self.cores] * len(shares)
             )
         except self._submitit.core.utils.FailedJobError as error:
+            shutil.rmtree(logs, ignore_errors=True)
             raise InputError(f"SLURM refused the jobs. Check --slurm. {error}") from None
 
 
