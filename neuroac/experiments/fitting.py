@@ -22,6 +22,7 @@ from neuroac.experiments.search import Search, Tried
 from neuroac.params import Range
 
 ROUNDS, BUDGET_EACH = 10, 4000  # ours
+UNDETERMINED = 0.5  # ours: a parameter is so if the data leave this share of its bounds' spread
 BUDGET, FOLDS, FREE = Range(100, 10**7), Range(0, 20), Range(1, 20)
 Study = tuple[Experiment, Observed]
 
@@ -149,7 +150,8 @@ class _Fitting:
         covariance = self.searches[0].covariance(self.tried, best, unbiased + 1e-6)
         spread, values = np.sqrt(np.diag(covariance)), self.values(best)
         places = {"value": best, "start": 0 * best}
-        places |= {"likely_low": best - 2 * spread, "likely_high": best + 2 * spread}
+        doubt = np.where(spread < UNDETERMINED * self.searches[0].vaguest, 2 * spread, np.inf)
+        places |= {"likely_low": best - doubt, "likely_high": best + doubt}
         places["low"], places["high"] = np.array([x.limits for x in self.scales]).T
 
         def listed(position: np.ndarray) -> np.ndarray:

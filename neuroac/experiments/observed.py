@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
@@ -10,10 +11,11 @@ import pandas as pd
 import xarray as xr
 from numpy.typing import ArrayLike
 
+from neuroac.behaviour.latencies import read_latencies
 from neuroac.errors import InputError
 from neuroac.experiments.experiment import Experiment
 from neuroac.experiments.plan import Plan
-from neuroac.experiments.results import require_result
+from neuroac.experiments.results import load, require_result
 
 Latencies: TypeAlias = str | os.PathLike[str] | pd.DataFrame | xr.Dataset | ArrayLike
 Where = Mapping[str, object] | None
@@ -45,7 +47,13 @@ def observe(data: Latencies, experiment: Experiment, where: Where = None) -> Obs
 
 
 def _swims(data: Latencies, where: Where) -> pd.DataFrame:
-    """The columns `rat` and `latency`, and `day` and `trial` where they are known."""
+    """As from `read_latencies`."""
+    if isinstance(data, str | os.PathLike) and Path(data).suffix.lower() == ".nc":
+        data = load(data)
+    if isinstance(data, str | os.PathLike):
+        return read_latencies(Path(data).expanduser(), where or {})
+    if isinstance(data, pd.DataFrame):
+        return read_latencies(data, where or {})
     if where:
         raise InputError("Only the rows of a table can be picked.")
     if isinstance(data, xr.Dataset):
@@ -67,6 +75,7 @@ def _swims(data: Latencies, where: Where) -> pd.DataFrame:
 def _observed(name: str, swims: pd.DataFrame, plan: Plan) -> Observed:
     daily = "trial" not in swims and "day" in swims and not swims.duplicated(["rat", "day"]).any()
     swims = swims.assign(index=_days(swims, plan) if daily else _trials(swims, plan))
+    swims = swims[swims.latency.notna() & (daily | ~plan.probe[swims["index"]])]
     if (again := swims.duplicated(["rat", "index"])).any():
         swim = swims[again].iloc[0]
         raise InputError(
@@ -74,7 +83,6 @@ def _observed(name: str, swims: pd.DataFrame, plan: Plan) -> Observed:
             "than once. Pick one group's rows with --where COLUMN=VALUE, or add the column that "
             "tells them apart: rat or day."
         )
-    swims = swims[swims.latency.notna() & (daily | ~plan.probe[swims["index"]])]
     if swims.empty:
         raise InputError("There is no latency on any trial that has a platform.")
     latencies = swims.groupby("index").latency.agg(["mean", "sem"])
@@ -83,7 +91,7 @@ def _observed(name: str, swims: pd.DataFrame, plan: Plan) -> Observed:
         for k in latencies.index
     ]
     limits = plan.stroke_limit * plan.stroke_s
-    _require_same_limit(swims.latency.to_numpy(), limits[swims["index"]])
+    _require_same_limit(swims, limits[swims["index"]])
     mean, error = latencies.to_numpy().T
     return Observed(name, swims.rat.nunique(), mean, error, covered)
 
@@ -136,9 +144,9 @@ def _trials(swims: pd.DataFrame, plan: Plan) -> np.ndarray:
     return start + trial - 1
 
 
-def _require_same_limit(latency: np.ndarray, limit: np.ndarray) -> None:
+def _require_same_limit(swims: pd.DataFrame, limit: np.ndarray) -> None:
     """Early means depend much on when a rat was taken out, so the model must have the same rule."""
-    longest = latency.max()
+    latency, longest = swims.latency.to_numpy(), swims.latency.max()
     if latency.min() < 0 or longest == 0:
         raise InputError(f"It has a latency of {latency.min():g} s. Leave unknown ones empty.")
     if (late := latency > LATE * limit).any():
@@ -149,8 +157,9 @@ def _require_same_limit(latency: np.ndarray, limit: np.ndarray) -> None:
     cap = 5 * round(longest / 5)
     stopped = abs(latency - cap) < 0.3
     piled_up = stopped.sum() >= max(2, 2 * (abs(latency - (cap - 1)) < 0.7).sum(), len(limit) / 200)
-    if piled_up and longest < cap + 0.3 and (LATE * cap < limit[stopped]).all():
+    taken_out = "found" in swims and not swims.found[stopped].all()
+    if (piled_up or taken_out) and longest < cap + 0.3 and (LATE * cap < limit[stopped]).all():
         raise InputError(
-            f"{stopped.sum()} swims end at {cap} s and none later, but the protocol's time limit "
+            f"Its swims are cut off at {cap} s, but the protocol's time limit "
             f"is {limit[stopped][0]:g} s. Add --set timeout_s={cap}."
         )

@@ -135,6 +135,7 @@ def _one_point(sweep: xr.Dataset) -> xr.Dataset:
     if "found" in result and result.found.notnull().all():
         result["found"] = result.found.astype(bool)
     attrs = {name: value for name, value in sweep.attrs.items() if name != "varied"}
+    attrs["params"] = attrs.pop("first_params")
     own = experiment_at(point, Experiment.from_attrs(attrs)).to_attrs()
     result.attrs = attrs | own | {"neuroac_kind": "result"}
     return result

@@ -24,6 +24,7 @@ class Scale:
         share, self._whole = (allowed.low, allowed.high) == (0, 1), isinstance(self.start, int)
         if bounds is None:
             low, high = _around(name, self.start, share)
+            low = round(low) if self._whole else low
             self.low, self.high = max(low, allowed.low), min(high, allowed.high)
         else:
             self.low, self.high = _checked(name, params, bounds)

@@ -32,6 +32,7 @@ class Search:
     def __init__(self, target: np.ndarray, limits: np.ndarray) -> None:
         self._known, self._limits = np.isfinite(target), limits
         self._target, self._size = target[self._known], len(limits)
+        self.vaguest = np.ptp(limits, axis=1) / np.sqrt(12)  # the s.d. that the limits alone give
         self.path = [np.zeros(self._size)]
         self._cloud = np.eye(self._size)  # its axes
 
@@ -69,7 +70,7 @@ class Search:
         """Of the best point, if the curve misses by `error` on each trial independently."""
         points, curves = np.array(tried.points), np.array(tried.curves)[:, self._known]
         works = np.flatnonzero(np.isfinite(curves).all(axis=1))
-        vague = np.eye(self._size) / (10 * DRIFT) ** 2
+        vague = np.diag(1 / self.vaguest**2)
         if len(works) < 4 * (self._size + 1):
             return linalg.inv(vague)
         # Slopes from separate halves, since the noise in one, squared, would look like an effect.
