@@ -15,7 +15,7 @@ from charset_normalizer import from_bytes
 from neuroac.errors import InputError
 
 MOST_MEGABYTES = 200
-HEAD_LINES, LONGEST_LINE = 500, 100_000
+HEAD_LINES, HEAD_CHARACTERS = 500, 130_000  # the csv module refuses a longer cell
 SPACES = " "
 SEPARATORS = ("\t", ";", ",", "|", SPACES)
 LOST = ["-", "--", "\N{EN DASH}", "\N{EM DASH}", "?", "na", "NAN", "Nan"]  # beside pandas' own
@@ -25,7 +25,7 @@ class Sheet:
     def __init__(self, text: str, name: str = "") -> None:
         self.name = name
         self.text = text.replace("\r\n", "\n").replace("\r", "\n")
-        self.head = [line[:LONGEST_LINE] for line in self.text.split("\n", HEAD_LINES)[:HEAD_LINES]]
+        self.head = self.text[:HEAD_CHARACTERS].split("\n", HEAD_LINES)[:HEAD_LINES]
 
     def rows(self) -> Iterator[tuple[int, str, list[str]]]:
         """The number, separator and cells of each way to split each line near the top."""

@@ -59,7 +59,7 @@ def plot(
     view_named = len(words) > 1 and is_word
     files = words[:-1] if view_named else words
     recorded = [file for file in files if _names_tracks(Path(file), arena)]
-    saved = [file for file in files if file not in recorded]
+    saved = [file for file in files if not _names_tracks(Path(file), arena)]
     results: dict[str, Any] = {str(Path(file).with_suffix("")): load(file) for file in saved}
     if recorded:
         results["Recorded swims"] = read_tracks(recorded, arena, on_error=refuse)

@@ -44,7 +44,8 @@ def driven_sheet(recording: xr.Dataset) -> Figure:
         style.label(trace, "Tracker's time (s)", "" if k % columns else reading.dopamine_label(own))
     for ax in (*maps[len(shown) :], *traces[len(shown) :]):
         ax.remove()
-    figure.colorbar(image, ax=figure.axes, label="Value after the trial", shrink=0.6, pad=0.01)
+    meaning = "Value after the trial"
+    figure.colorbar(image, ax=figure.axes, label=meaning, shrink=0.6, pad=0.01, panchor=False)
     figure.suptitle(
         f"Predicted value and dopamine of {reading.who(recording)}"
         + "\n" * (columns < 4)
