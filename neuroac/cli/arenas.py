@@ -51,4 +51,5 @@ def with_arena(command: Callable[..., None]) -> Callable[..., None]:
         for name, kind in options.items()
     ]
     vars(wrapper)["__signature__"] = inspect.Signature([*own, *added])
+    wrapper.__annotations__ = {x.name: x.annotation for x in (*own, *added)}  # Typer reads both
     return wrapper

@@ -160,6 +160,7 @@ def test_the_table_replaces_no_track_and_is_not_read_as_one(write):
         return CliRunner().invoke(app, ["measure", ".", *OPTIONS, *words])
 
     write("a.csv", SWIM)
+    assert "TOML" in measure("--help").stdout
     assert measure().stdout.startswith("file,samples,")
     assert "one of the files" in str(measure("--out", "a.csv", "--overwrite").exception)
     assert measure("--out", "t.csv").exit_code == 0
