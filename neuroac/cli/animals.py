@@ -9,13 +9,22 @@ import typer
 from typer import Argument, Option
 
 from neuroac.cli.arenas import with_arena
-from neuroac.cli.options import Overwrite, parse_pairs, result_and_picture
+from neuroac.cli.options import (
+    Lesions,
+    Model,
+    Neurons,
+    Overwrite,
+    Preset,
+    Quiet,
+    Settings,
+    parse_pairs,
+    result_and_picture,
+)
 from neuroac.errors import InputError
 from neuroac.files import check_writable, free_name, write_whole
 
 commands = typer.Typer()
 
-Quiet = Annotated[bool, Option("--quiet", help="Show no progress and no table.")]
 SHOWN = ["file", "part", "rat", "day", "trial", "latency_s", "path_to_platform_m", "found"]
 
 
@@ -66,18 +75,11 @@ def drive(
         list[str], Argument(metavar="FILE...", help="One animal's tracks, or a folder of them.")
     ],
     rat: Annotated[str | None, Option(help="Which animal, if the files hold several.")] = None,
-    model: Annotated[str, Option(help="combined or actor-critic.")] = "combined",
-    neurons: Annotated[str, Option(help="rate or spiking.")] = "rate",
-    preset: Annotated[
-        str | None, Option(help="A named set of constants.", show_default="paper")
-    ] = None,
-    settings: Annotated[
-        list[str] | None,
-        Option("--set", metavar="NAME=VALUE", help="Change a constant: see `neuroac params`."),
-    ] = None,
-    lesion: Annotated[
-        list[str] | None, Option(metavar="NAME=FRACTION", help="As for `neuroac run`.")
-    ] = None,
+    model: Model = "combined",
+    neurons: Neurons = "rate",
+    preset: Preset = None,
+    settings: Settings = None,
+    lesion: Lesions = None,
     seed: Annotated[int, Option(help="For the spiking cells' noise.")] = 0,
     out: Annotated[
         Path | None,
