@@ -28,3 +28,9 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
     if not nearest or len(by_lower_case) <= 6:
         hint += f" Choose from: {', '.join(by_lower_case.values())}."
     return InputError(f"Unknown {kind} {name!r}.{hint}")
+
+
+def missing_extra(feature: str, extra: str) -> NeuroacError:
+    return NeuroacError(
+        f'{feature} needs the {extra} extra. In the neuroac folder, run: pip install ".[{extra}]"'
+    )

@@ -26,6 +26,7 @@ from neuroac.files import check_writable, write_whole
 from neuroac.params import Range
 from neuroac.plots import style, video
 from neuroac.plots.movie import Movie
+from neuroac.plots.player import web_page
 from neuroac.plots.style import SIZE, SQUARE
 
 LONGEST_DEFAULT_MOVIE_S, MOST_FRAMES = 20, 2500
@@ -238,11 +239,15 @@ def movie(
     video.require_format(path)
     check_writable(path, overwrite)
     rat, trials = _chosen(require_result(result), _number(result, rat), trial)
-    recording = replay(result, rat, trials[-1], populations=["place", "dopamine"])
+    shown = ["place", "dopamine", "critic", "weights"]
+    recording = replay(result, rat, trials[-1], populations=shown, weight_interval_s=math.inf)
     seconds = recording.trial_time.values[-1]
     if speed is None:
         speed = math.ceil(seconds / LONGEST_DEFAULT_MOVIE_S)
     step = Range(0.001, 1e6).check("speed", speed) / video.FRAMES_PER_SECOND
+    if path.suffix.lower() == ".html":
+        write_whole(path, web_page(recording, float(speed)), overwrite)
+        return
     if seconds / step > MOST_FRAMES:
         least = seconds * video.FRAMES_PER_SECOND / MOST_FRAMES
         raise InputError(

@@ -92,6 +92,18 @@ def maze(
     print(_table_by_state(result), f"\nSaved {out} and {picture}", sep="\n")
 
 
+@commands.command()
+def app(
+    host: Annotated[str, Option(help="0.0.0.0 lets anyone on the network join.")] = "localhost",
+    port: Annotated[int, Option(help="The port to listen on.")] = 5006,
+    browser: Annotated[bool, Option(help="Open the page in a browser.")] = True,
+) -> None:
+    """Open a live laboratory in the browser: watch one rat learn, and interfere with it."""
+    from neuroac.app.server import serve
+
+    serve(host, port, browser)
+
+
 def _table_by_state(result: "xr.Dataset") -> str:
     last = result.isel(trial=-1, state=slice(MOST_ROWS)).mean("rat")
     width = max(len(name) for name in ("State", *last.state.values))

@@ -10,6 +10,7 @@ import matplotlib as mpl
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
 # From Okabe and Ito's palette, which colour-blind readers can tell apart.
@@ -17,6 +18,10 @@ BLUE, ORANGE, GREEN = "#0072B2", "#D55E00", "#009E73"
 PALETTE = (BLUE, ORANGE, GREEN, "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 GREY = "#A0A0A0"
 MAGNITUDE, SIGNED = "viridis", "RdBu_r"
+WATER = "#0E2A47"  # on web pages, where cells glow against it
+VALUE_ON_WATER = LinearSegmentedColormap.from_list(
+    "value", [WATER, "#174F78", "#177F88", "#27A583", "#7FD07A"]
+)
 SIZE, SQUARE, TEXT_SIZE = (10, 5.2), (7.2, 6), 13
 
 LOOK: Any = {

@@ -19,8 +19,8 @@ FRAMES_PER_SECOND = 20
 
 
 def require_format(path: Path) -> None:
-    if path.suffix.lower() not in (".gif", ".mp4"):
-        raise InputError(f"{path} must end in .gif or .mp4.")
+    if path.suffix.lower() not in (".gif", ".mp4", ".html"):
+        raise InputError(f"{path} must end in .gif, .mp4 or .html.")
     if path.suffix.lower() == ".mp4" and not shutil.which(rcParams["animation.ffmpeg_path"]):
         raise InputError("An MP4 needs the ffmpeg program on PATH. Install it, or ask for a .gif.")
 
