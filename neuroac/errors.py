@@ -30,7 +30,7 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
     return InputError(f"Unknown {kind} {name!r}.{hint}")
 
 
-def missing_extra(feature: str, extra: str) -> NeuroacError:
-    return NeuroacError(
+def missing_extra(feature: str, extra: str) -> InputError:
+    return InputError(
         f'{feature} needs the {extra} extra. In the neuroac folder, run: pip install ".[{extra}]"'
     )

@@ -13,6 +13,7 @@ from typing import Any
 
 from bokeh.document import Document
 from bokeh.server.server import Server
+from bokeh.settings import settings
 from threadpoolctl import threadpool_limits
 from tornado.web import HTTPError, RequestHandler, StaticFileHandler
 
@@ -29,9 +30,8 @@ PORTS = Range(1, 65535)
 def serve(host: str = "localhost", port: int = 5006, browser: bool = True) -> None:
     """Serve the pages until Ctrl-C."""
     port = PORTS.check("--port", port, int)
-    # Closing a page makes Bokeh collect garbage, which should not search the libraries again.
-    gc.freeze()
-    gc.set_threshold(10_000)
+    gc.set_threshold(50_000)
+    settings.perform_document_validation = False  # a third of the time that a page takes to open
     threadpool_limits(1)  # the maps are small, and idle threads of BLAS would spin between them
     loop = asyncio.new_event_loop()
     loop.run_until_complete(_serve(host.strip(), port, browser))
@@ -49,7 +49,10 @@ async def _serve(host: str, port: int, browser: bool) -> None:
         print(f"Anyone who can reach this computer can join, at {others}", flush=True)
     if browser:
         asyncio.get_running_loop().run_in_executor(None, webbrowser.open, address)
+    # Closing a page makes Bokeh collect garbage, which should not search the libraries again.
+    gc.freeze()
     await warm_up(laboratory)
+    gc.freeze()
     await asyncio.Event().wait()
 
 

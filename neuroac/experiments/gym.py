@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from neuroac.engine import compile_network
-from neuroac.errors import InputError, NeuroacError
+from neuroac.errors import InputError, missing_extra
 from neuroac.experiments.experiment import Experiment, ParamsLike, ProtocolLike
 from neuroac.experiments.training import building
 from neuroac.worlds.maze import Maze, Outcome
@@ -19,9 +19,7 @@ from neuroac.worlds.pool import pool, trial_table
 try:
     import gymnasium
 except ImportError:
-    raise NeuroacError(
-        'This needs Gymnasium. In the project\'s folder, run: pip install ".[gym]"'
-    ) from None
+    raise missing_extra("Gymnasium", "gym") from None
 
 
 def maze_from_gym(task: "str | gymnasium.Env", discount: float = 1.0, **options: Any) -> Maze:

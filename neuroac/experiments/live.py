@@ -8,7 +8,7 @@ import numpy as np
 from neuroac.circuit.fields import field_centres
 from neuroac.experiments.experiment import Experiment
 from neuroac.experiments.rat import Rat, litter
-from neuroac.experiments.signals import Signal, signals, sizes, spikes_per_second
+from neuroac.experiments.signals import signals, sizes, spikes_per_second
 from neuroac.params import Range
 
 WATCHED = "x y swimming value delta place_rate action_chosen coordinate goal has_goal"
@@ -30,10 +30,6 @@ def prolonged(experiment: Experiment, days: int) -> Experiment:
     stages = experiment.protocol.stages
     stages = (*stages, replace(stages[-1], days=days))
     return replace(experiment, protocol=replace(experiment.protocol, stages=stages))
-
-
-def _elements(signal: Signal) -> list[int] | slice:
-    return list(signal.elements or ()) or slice(None)
 
 
 class LiveRat(Rat):
@@ -66,7 +62,7 @@ class LiveRat(Rat):
     def read(self, name: str) -> np.ndarray:
         """One of the `signals`, as it is now."""
         signal = self._signals[name]
-        values = np.concatenate([self[source][_elements(signal)] for source in signal.sources])
+        values = np.concatenate([self[source][signal.which] for source in signal.sources])
         return signal.convert(values.reshape([self.sizes[dim] for dim in signal.dims]))
 
     def place_activity(self) -> np.ndarray:
@@ -81,7 +77,7 @@ class LiveRat(Rat):
         params, simulation = self.experiment.params, self._simulation
         first = float(self["pool_clock.t"][0])
         seconds = first + (strokes - 1) * params.stroke_s + params.step_s - simulation.clock_time()
-        sources = {x: (x, _elements(signal)) for signal in self._watched for x in signal.sources}
+        sources = {x: (x, signal.which) for signal in self._watched for x in signal.sources}
         with simulation.probe(sources, self._spiking, first, params.stroke_s) as probe:
             self.swim(1, seconds=seconds)
         _, values = probe.samples()

@@ -134,7 +134,7 @@ def _names(request: Request, experiment: Experiment) -> set[str]:
 
 def _sources(signals: Sequence[Signal]) -> dict[str, tuple[str, Any]]:
     return {
-        f"{signal.name} {source}": (source, list(signal.elements or ()) or slice(None))
+        f"{signal.name} {source}": (source, signal.which)
         for signal in signals
         for source in signal.sources
     }

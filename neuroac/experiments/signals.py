@@ -26,6 +26,11 @@ class Signal:
     convert: Callable[[np.ndarray], np.ndarray] = np.asarray  # from what the network holds
     elements: tuple[int, ...] | None = None
 
+    @property
+    def which(self) -> list[int] | slice:
+        """The index of its elements in each source."""
+        return list(self.elements or ()) or slice(None)
+
     def of_synapses_from(self, cells: tuple[int, ...], each: int) -> "Signal":
         """The same for a few place cells, each of which has `each` elements."""
         return replace(

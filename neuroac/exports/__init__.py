@@ -7,7 +7,7 @@ from pathlib import Path
 
 import xarray as xr
 
-from neuroac.errors import InputError
+from neuroac.errors import InputError, missing_extra
 from neuroac.experiments.replay import replay
 from neuroac.experiments.request import selected
 from neuroac.experiments.results import require_result
@@ -41,9 +41,7 @@ def export(
     try:
         from neuroac.exports.nwb import nwb_file
     except ModuleNotFoundError:
-        raise InputError(
-            'NWB needs an extra. In the neuroac folder, run: pip install ".[nwb]"'
-        ) from None
+        raise missing_extra("NWB", "nwb") from None
     recording = replay(result, rats[0] if rat is None else rat, trials, weight_interval_s=math.inf)
     write_whole(path, nwb_file(recording), overwrite)
 

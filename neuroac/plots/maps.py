@@ -23,6 +23,7 @@ from neuroac.plots.style import (
     colour_bar,
     styled,
 )
+from neuroac.plots.surfaces import by_axis, mean_direction
 
 FINE, ARROWS = 80, 17
 
@@ -35,7 +36,7 @@ def value_grid(recording: xr.Dataset, before: bool = False, points: int = FINE) 
 def coordinate_grids(recording: xr.Dataset, before: bool = False, points: int = FINE) -> np.ndarray:
     """X and Y in metres."""
     weights = reading.weights(recording, "coordinate_w", before).values
-    return pool.output(recording, weights.reshape(len(weights), 2, -1).mean(axis=2), points)
+    return pool.output(recording, by_axis(weights), points)
 
 
 @styled
@@ -84,9 +85,7 @@ def action_arrows(recording: xr.Dataset, ax: Axes | None = None, before: bool = 
     """The mean direction that the actor's own cells would choose; longer is surer."""
     ax = axes(ax, SQUARE)
     drive = pool.output(recording, reading.weights(recording, "actor_w", before).values, ARROWS)
-    odds = np.exp(reading.constant(recording, "choice_gain") * (drive - drive.max(axis=0)))
-    directions = np.exp(2j * np.pi * np.arange(len(odds)) / len(odds))
-    mean = np.tensordot(directions, odds / odds.sum(axis=0), axes=1)
+    mean = mean_direction(drive, reading.constant(recording, "choice_gain"))
     pool.draw_pool(ax, recording, f"Preferred direction {_when(recording, before)}")
     arrows = _arrows(
         ax,

@@ -10,6 +10,7 @@ from matplotlib.patheffects import withStroke
 
 from neuroac.plots import reading
 from neuroac.plots.style import colour_bar, label
+from neuroac.plots.surfaces import Surfaces, pixels
 
 OUTLINED = [withStroke(linewidth=4, foreground="white")]
 
@@ -54,20 +55,12 @@ def draw_map(
 
 
 def grid(recording: xr.Dataset, points: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The centres of a square of pixels, and which of them are in the water."""
-    reach = radius(recording)
-    line = reach * ((2 * np.arange(points) + 1) / points - 1)
-    x, y = np.meshgrid(line, line)
-    return x, y, np.hypot(x, y) <= reach
+    return pixels(radius(recording), points)
 
 
 def output(recording: xr.Dataset, weights: np.ndarray, points: int) -> np.ndarray:
     """What cells with these weights, over (place cell, cell), would receive on the `grid`."""
-    line, width = grid(recording, points)[0][0], reading.constant(recording, "field_width_m")
-    # A Gaussian field is the product of one along x and one along y.
-    across, up = (
-        np.exp(-((line[:, None] - recording[name].values) ** 2) / (2 * width**2))
-        for name in ("field_x", "field_y")
-    )
-    living = weights.T * recording.place_alive.values[-1]
-    return np.array([(up * column) @ across.T for column in living])
+    centres = np.column_stack([recording.field_x, recording.field_y])
+    width = reading.constant(recording, "field_width_m")
+    surfaces = Surfaces(centres, width, radius(recording), points)
+    return surfaces.received(weights, recording.place_alive.values[-1])

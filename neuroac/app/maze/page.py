@@ -60,7 +60,8 @@ class MazePage:
         parts |= {"legend": self.legend, "cohort": self.cohort.part}
         parts |= self.views.parts | self.controls.parts | self.transport.parts
         look.dress(visit.document, "maze.html", "Water maze - neuroac", parts)
-        self.wire.connect(self.views.pool.plot)
+        self.wire.connect(visit.document, self.views.pool.plot)
+        visit.document.on_session_destroyed(lambda _: setattr(self, "rat", None))
         self._stage(0)
 
     def _stage(self, number: int) -> None:

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 from bokeh.core.properties import Int, String
+from bokeh.document import Document
 from bokeh.model import DataModel
 from bokeh.models import ColumnDataSource, CustomJS, Plot
 
@@ -41,12 +42,12 @@ class Wire:
         self._sources.append(ColumnDataSource({x: [] for x in columns}, syncable=False, name=name))
         return self._sources[-1]
 
-    def connect(self, plot: Plot) -> None:
+    def connect(self, document: Document, plot: Plot) -> None:
         """Call once all sources are made. The first frame is wanted when the page is ready."""
         shared = {"frames": self._frames, "sources": self._sources}
         self._frames.js_on_change("frame", CustomJS(args=shared, code=UNPACK))
         plot.tags = [self._frames]  # a model is kept in step only if a root refers to it
-        plot.document.js_on_event("document_ready", CustomJS(args=shared, code="frames.wanted++"))
+        document.js_on_event("document_ready", CustomJS(args=shared, code="frames.wanted++"))
 
     def put(self, source: ColumnDataSource, **columns: Any) -> None:
         """Numbers go as arrays, and text as a tuple of strings."""
