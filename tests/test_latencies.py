@@ -111,6 +111,7 @@ def test_rows_are_picked_by_any_column(read):
         ("rat,T1,T2|a,45,45|b,45,8", "--set timeout_s=45"),
         ("trial,latency,found|1,44.8,0|2,8,1", "--set timeout_s=45"),
         ("trial,latency,found|1,,0|2,8,1", "Line 2 has no latency"),
+        ("trial,latency,probe|1,12,0|2,60,1", "trial 2 is a probe"),
         ("day,trial,latency|1,3,12", "trial 3 on day 1"),
         ("day,trial,latency|4,1,12", "protocol has 1 to 3"),
         ("day,trial,latency|1,1,12|2,1,8", "1 trials a day, and the protocol has 2"),

@@ -11,11 +11,12 @@ import pandas as pd
 
 from neuroac.behaviour.arena import SECONDS, UNITS
 from neuroac.behaviour.cells import number, numbers
-from neuroac.behaviour.latency_columns import COUNTED, Column, columns_of, days_above, score
+from neuroac.behaviour.latency_columns import COUNTED, FLAGS, Column, columns_of, days_above, score
 from neuroac.behaviour.sheets import SPACES, Sheet, read_sheets
 from neuroac.errors import InputError, unknown
 
 SUMMARY = r"(group )?(means?|average|avg|median|total|n|sd|stdev|std|se|sem|s\.e\.m?\.?|s\.d\.):?"
+YES = {"1": True, "yes": True, "true": True, "0": False, "no": False, "false": False}
 GROUPS = ("group", "treatment", "genotype", "condition")
 NO_HEADER = (
     "It has no column of latencies. Name the columns rat, day, trial and latency_s, or give "
@@ -24,7 +25,7 @@ NO_HEADER = (
 
 
 def read_latencies(source: Path | pd.DataFrame, where: Mapping[str, object]) -> pd.DataFrame:
-    """The columns `rat` and `latency` in seconds, and `day`, `trial` and `found` if it has them."""
+    """The columns `rat`, `latency` in seconds, `found` and `probe`, and any `day` and `trial`."""
     if isinstance(source, pd.DataFrame):
         named = any(source.index.names)
         sheets = [Sheet(source.to_csv(index=named, sep="\t"))]
@@ -46,8 +47,8 @@ def read_latencies(source: Path | pd.DataFrame, where: Mapping[str, object]) -> 
         table[merged] = table[merged].ffill()
     labels = {role: _labels(table[k], role) for role, k in keys.items() if table[k].notna().any()}
     for k, column in enumerate(columns):
-        if column.role == "found" and len(times) == 1:
-            labels["found"] = ~table[k].str.lower().isin(["0", "0.0", "0,0", "no", "false"])
+        if column.role in FLAGS and len(times) == 1:
+            labels[column.role] = table[k].map(_plain).map(YES).astype("boolean")
     swims = pd.concat(
         pd.DataFrame({"rat": "", **labels, **columns[k].labels}, index=table.index).assign(
             latency=numbers(table[k], "a latency") * SECONDS[columns[k].unit]
@@ -56,7 +57,10 @@ def read_latencies(source: Path | pd.DataFrame, where: Mapping[str, object]) -> 
     )
     if len(times) > 1 and "rat" not in {*labels, *columns[times[0]].labels}:
         swims["rat"] = _unnamed_rats(swims)
-    if "found" in swims and (unknown_limit := ~swims.found & swims.latency.isna()).any():
+    swims["probe"] = swims.get("probe", False)
+    swims["found"] = swims.get("found", True)
+    swims = swims.fillna({"probe": False, "found": True}).astype(dict.fromkeys(FLAGS, bool))
+    if (unknown_limit := ~swims.found & ~swims.probe & swims.latency.isna()).any():
         raise InputError(
             f"Line {swims.index[unknown_limit][0]} has no latency for a rat that did not find "
             "the platform. Put the time limit there, or the means would be too low."

@@ -10,14 +10,14 @@ from neuroac.behaviour.headers import name_and_unit
 from neuroac.behaviour.labels import ANIMALS, KEYS
 from neuroac.errors import InputError
 
-COUNTED = ("day", "trial")
+COUNTED, FLAGS = ("day", "trial"), ("found", "probe")
 # For each role, the names that may stand for it, the surest first.
 NAMES = {
     **{
         role: ["|".join(name for name, of in KEYS.items() if of == role)]
         for role in ("rat", *COUNTED)
     },
-    "found": ["found"],
+    **{flag: [flag] for flag in FLAGS},
     "latency": [
         "(mean|average)?(escape)?latency(to(the)?platform)?(mean)?",
         "(?!.*(sem|sd|se|std|error)$)(?!sem|sd).*latenc.*|escapetime|timetoplatform",

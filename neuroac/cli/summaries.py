@@ -9,7 +9,7 @@ import numpy as np
 import xarray as xr
 
 from neuroac.experiments.grid import described
-from neuroac.plots.sweeps import scores
+from neuroac.plots.sweeps import cohort_size, scores
 
 MOST_ROWS = 24
 TIED = 0.9  # ours: the correlation at which two parameters are said to trade off
@@ -19,7 +19,7 @@ def sweep_summary(sweep: xr.Dataset, measure: str, trials: Sequence[int] | None)
     by_rat, names = scores(sweep, measure, trials), json.loads(sweep.attrs["varied"])
     swims = by_rat.to_series().groupby(names)
     table = swims.agg(["mean", "sem"]).reset_index().assign(diverged=sweep.diverged.values.ravel())
-    rows, title = table, f"{by_rat.title}, of {sweep.sizes['rat']:,} rats"
+    rows, title = table, f"{by_rat.title}, of {cohort_size(sweep)}"
     if len(table) > MOST_ROWS:
         rows = table.sort_values("mean").dropna(subset="mean")
         rows = rows.iloc[np.unique(np.r_[:5, -5:0] % len(rows))]

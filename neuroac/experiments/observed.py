@@ -69,12 +69,15 @@ def _swims(data: Latencies, where: Where) -> pd.DataFrame:
     if "trial" not in data.coords:
         data = data.assign_coords(trial=np.arange(1, data.sizes["trial"] + 1))
     swims = data.to_dataframe("latency").reset_index()
-    return swims.assign(rat=swims.get("rat", "")).filter(["rat", "day", "trial", "latency"])
+    return swims.assign(rat=swims.get("rat", ""), found=True, probe=swims.get("probe", False))
 
 
 def _observed(name: str, swims: pd.DataFrame, plan: Plan) -> Observed:
     daily = "trial" not in swims and "day" in swims and not swims.duplicated(["rat", "day"]).any()
     swims = swims.assign(index=_days(swims, plan) if daily else _trials(swims, plan))
+    if (unplanned := swims.probe & ~plan.probe[swims["index"]]).any():
+        trial = swims["index"][unplanned].iloc[0] + 1
+        raise InputError(f"Its trial {trial} is a probe, and the protocol's is not. {OWN_PROTOCOL}")
     swims = swims[swims.latency.notna() & (daily | ~plan.probe[swims["index"]])]
     if (again := swims.duplicated(["rat", "index"])).any():
         swim = swims[again].iloc[0]
@@ -157,7 +160,7 @@ def _require_same_limit(swims: pd.DataFrame, limit: np.ndarray) -> None:
     cap = 5 * round(longest / 5)
     stopped = abs(latency - cap) < 0.3
     piled_up = stopped.sum() >= max(2, 2 * (abs(latency - (cap - 1)) < 0.7).sum(), len(limit) / 200)
-    taken_out = "found" in swims and not swims.found[stopped].all()
+    taken_out = not swims.found[stopped].all()
     if (piled_up or taken_out) and longest < cap + 0.3 and (LATE * cap < limit[stopped]).all():
         raise InputError(
             f"Its swims are cut off at {cap} s, but the protocol's time limit "

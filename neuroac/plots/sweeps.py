@@ -64,13 +64,17 @@ def heat_map(sweep: xr.Dataset, measure: str = "latency", trials: Trials = None)
     sweep = sweep.squeeze([name for name in fixed if name in sweep.dims])
     sweep = sweep.expand_dims([name for name in varied if name not in sweep.dims])
     by_rat, figure = scores(sweep, measure, trials), style.new_figure()
-    title = ", ".join([describe(sweep), f"{sweep.sizes['rat']:,} rats", *_named(fixed)])
+    title = ", ".join([describe(sweep), cohort_size(sweep), *_named(fixed)])
     if len(varied) == 1:
         _lines(figure, sweep, by_rat, varied[0], measure)
     else:
         title += _maps(figure, by_rat, varied)
     figure.suptitle(f"{title}\n{by_rat.title}", wrap=True)
     return figure
+
+
+def cohort_size(sweep: xr.Dataset) -> str:
+    return f"{sweep.sizes['rat']:,} rats" if sweep.sizes["rat"] > 1 else "one rat"
 
 
 def _lines(
@@ -109,6 +113,8 @@ def _maps(figure: Figure, by_rat: xr.DataArray, names: list[str]) -> str:
     every = list(itertools.product(*(means[name].values for name in others)))
     panels = every[:MOST_PANELS]
     columns = min(len(panels), 3 if len(panels) in (3, 5, 6, 9) else 4)
+    if len(others) > 1 and means.sizes[others[-1]] <= 6:
+        columns = means.sizes[others[-1]]
     rows = -(-len(panels) // columns)
     figure.set_size_inches((9, 7) if len(panels) == 1 else (4.6 * columns + 1.5, 4 * rows + 1))
     axes = figure.subplots(rows, columns, squeeze=False).ravel()
