@@ -159,9 +159,10 @@ def _require_same_limit(swims: pd.DataFrame, limit: np.ndarray) -> None:
         )
     cap = 5 * round(longest / 5)
     stopped = abs(latency - cap) < 0.3
-    piled_up = stopped.sum() >= max(2, 2 * (abs(latency - (cap - 1)) < 0.7).sum(), len(limit) / 200)
+    just_before = (abs(latency - (cap - 1)) < 0.7).sum()
+    piled_up = (latency == longest).sum() > 1 and stopped.sum() > 2 * just_before
     taken_out = not swims.found[stopped].all()
-    if (piled_up or taken_out) and longest < cap + 0.3 and (LATE * cap < limit[stopped]).all():
+    if (piled_up or taken_out) and abs(longest - cap) < 0.3 and (LATE * cap < limit[stopped]).all():
         raise InputError(
             f"Its swims are cut off at {cap} s, but the protocol's time limit "
             f"is {limit[stopped][0]:g} s. Add --set timeout_s={cap}."
