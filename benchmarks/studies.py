@@ -31,12 +31,12 @@ def sweep_cost(rounds, rats):
 
 def fit_time():
     with tempfile.TemporaryDirectory() as folder:
-        rats = neuroac.run("dmp", rats=100, seed=1, params=TRUE, example=False, progress=False)
+        rats = neuroac.run("dmp", rats=1000, seed=1, params=TRUE, example=False, progress=False)
         neuroac.export(rats, Path(folder, "rats.csv"))
         print("Fitting, which takes a minute or two...", flush=True)
         seconds, megabytes = command(f"fit rats.csv --protocol dmp --free {' '.join(TRUE)}", folder)
         fit = neuroac.load(Path(folder, "rats-fit.nc"))
-    row("neuroac fit, three parameters, 100 rats of dmp", f"{seconds:.0f} s, {megabytes:.0f} MB")
+    row("neuroac fit, three parameters, 1,000 rats of dmp", f"{seconds:.0f} s, {megabytes:.0f} MB")
     for name, x in fit[["value", "likely_low", "likely_high"]].to_pandas().iterrows():
         row(f"  {name}, truly {TRUE[name]}", f"{x.value} ({x.likely_low} to {x.likely_high})")
     errors = (f"{fit[x].item():.1f} s" for x in ("start_error", "error", "held_out_error"))

@@ -39,6 +39,14 @@ def test_known_parameters_are_recovered_and_an_idle_one_is_named():
     assert doubts == ["These latencies do not determine coordinate_rate."]
 
 
+def test_the_actor_critic_knows_only_the_product_of_rate_gain_and_reward():
+    usual, traded = (
+        neuroac.run(QUICK, model="actor-critic", rats=3, params=SMALL | params).latency
+        for params in ({}, {"actor_rate": 0.88, "choice_gain": 1, "reward": 0.5})
+    )
+    xr.testing.assert_equal(usual, traded)
+
+
 def searched(curve, target, size):
     rng, tried = np.random.default_rng(0), Tried()
     search = Search(target, np.array([[-3.0, 3.0]] * size))

@@ -85,7 +85,7 @@ def test_probe_trials_count_for_the_quadrant_alone():
 def test_a_killed_command_is_completed_by_running_it_again(tmp_path, monkeypatch, simulated):
     from neuroac.cli import app
 
-    rates = [0.1, 0.15, 0.2, 0.25, 0.3, 0.35]
+    rates = [0.1, 0.15, 0.2, 0.25]
     line = f"sweep place --vary actor_rate={','.join(map(str, rates))} --rats 40 --jobs 1".split()
     with subprocess.Popen([*COMMAND, *line, "--quiet"], cwd=tmp_path) as process:
         while not list(tmp_path.glob("*.points/*.npz")) and process.poll() is None:

@@ -7,7 +7,7 @@ from collections.abc import Generator, Mapping
 from contextlib import closing
 from typing import Any
 
-from neuroac.errors import InputError, NeuroacError, unknown
+from neuroac.errors import InputError, NeuroacError, missing_extra, unknown
 from neuroac.experiments.batches import Batches, Cohort, Outcome
 from neuroac.experiments.journal import Journal
 from neuroac.params import Range
@@ -28,9 +28,7 @@ class Cluster:
         try:
             import submitit
         except ModuleNotFoundError:
-            raise InputError(
-                'A cluster needs an extra. In the neuroac folder, run: pip install ".[cluster]"'
-            ) from None
+            raise missing_extra("A cluster", "cluster") from None
         if kind == "slurm" and not shutil.which("srun"):
             raise InputError("There is no SLURM here. Run this on the cluster's login node.")
         self._submitit, self._local = submitit, kind == "local"

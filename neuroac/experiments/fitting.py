@@ -24,6 +24,7 @@ from neuroac.params import Range
 ROUNDS, BUDGET_EACH = 10, 4000  # ours
 UNDETERMINED = 0.5  # ours: a parameter is so if the data leave this share of its bounds' spread
 BUDGET, FOLDS, FREE = Range(100, 10**7), Range(0, 20), Range(1, 20)
+ERRORS, SECONDS = ("error", "held_out_error", "start_error"), {"units": "s"}
 Study = tuple[Experiment, Observed]
 
 
@@ -143,44 +144,53 @@ class _Fitting:
         for k, (_, curve) in enumerate(ends[1:]):
             held_out[self.fold == k] = curve[self.fold == k]
         curves = {"fitted": fitted, "held_out": held_out, "unfitted": self._curve(0 * best, rats)}
-        error, held_out_error, start_error = (
-            np.sqrt(((x - observed) ** 2).mean()) for x in curves.values()
+        errors = {
+            name: np.sqrt(((curve - observed) ** 2).mean())
+            for name, curve in zip(ERRORS, curves.values(), strict=True)
+        }
+        of_folds = np.reshape([position for position, _ in ends[1:]], (-1, len(best)))
+        experiments = self._experiments(best)
+        studies = [
+            {"data": seen.name, "rats": seen.rats, "experiment": experiment.to_attrs()}
+            for experiment, (_, seen) in zip(experiments, self.studies, strict=True)
+        ]
+        return (
+            self.points.assign({name: ("point", x, SECONDS) for name, x in curves.items()})
+            .assign({name: ((), x, SECONDS) for name, x in errors.items()})
+            .merge(self._parameters(best, of_folds, errors["error"]))
+            .assign_coords(in_fold=("point", self.fold))
+            .assign_attrs(
+                provenance(experiments[0], "fit"),
+                studies=json.dumps(studies),
+                points_tried=len(self.tried.points),
+                points_failed=int(np.isnan(self.tried.curves).any(axis=1).sum()),
+            )
         )
-        unbiased = error * np.sqrt(len(observed) / max(1, len(observed) - len(best)))
-        covariance = self.searches[0].covariance(self.tried, best, unbiased + 1e-6)
-        spread, values = np.sqrt(np.diag(covariance)), self.values(best)
+
+    def _parameters(self, best: np.ndarray, of_folds: np.ndarray, error: float) -> xr.Dataset:
+        search, points, names = self.searches[0], len(self.fold), list(self.values(best))
+        unbiased = error * np.sqrt(points / max(1, points - len(best)))
+        covariance = search.covariance(self.tried, best, unbiased + 1e-6)
+        spread = np.sqrt(np.diag(covariance))
+        # That sees only the best point's surroundings. The folds see further along a bent valley.
+        jackknife = (len(of_folds) - 1) * of_folds.var(axis=0) if len(of_folds) else 0
+        doubt = 2 * np.sqrt(spread**2 + jackknife)
+        doubt[spread > UNDETERMINED * search.vaguest] = np.inf
         places = {"value": best, "start": 0 * best}
-        doubt = np.where(spread < UNDETERMINED * self.searches[0].vaguest, 2 * spread, np.inf)
         places |= {"likely_low": best - doubt, "likely_high": best + doubt}
         places["low"], places["high"] = np.array([x.limits for x in self.scales]).T
 
         def listed(position: np.ndarray) -> np.ndarray:
             return np.array(list(self.values(position).values()), float)
 
-        seconds, experiments = {"units": "s"}, self._experiments(best)
-        by_fold = np.reshape([listed(x) for x, _ in ends[1:]], (-1, len(best)))
-        return (
-            self.points.assign({name: ("parameter", listed(x)) for name, x in places.items()})
-            .assign({name: ("point", x, seconds) for name, x in curves.items()})
-            .assign(
-                fold_value=(("fold", "parameter"), by_fold),
-                correlation=(("parameter", "other"), covariance / np.outer(spread, spread)),
-                error=((), error, seconds),
-                held_out_error=((), held_out_error, seconds),
-                start_error=((), start_error, seconds),
-            )
-            .assign_coords(parameter=list(values), other=list(values), in_fold=("point", self.fold))
-            .assign_attrs(
-                provenance(experiments[0], "fit"),
-                studies=json.dumps(
-                    [
-                        {"data": seen.name, "rats": seen.rats, "experiment": x.to_attrs()}
-                        for x, (_, seen) in zip(experiments, self.studies, strict=True)
-                    ]
-                ),
-                points_tried=len(self.tried.points),
-                points_failed=int(np.isnan(self.tried.curves).any(axis=1).sum()),
-            )
+        by_fold = np.reshape([listed(x) for x in of_folds], of_folds.shape)
+        return xr.Dataset(
+            {
+                **{name: ("parameter", listed(x)) for name, x in places.items()},
+                "fold_value": (("fold", "parameter"), by_fold),
+                "correlation": (("parameter", "other"), covariance / np.outer(spread, spread)),
+            },
+            coords={"parameter": names, "other": names},
         )
 
     def _end_of(self, search: Search, rats: int) -> tuple[np.ndarray, np.ndarray]:
@@ -225,8 +235,8 @@ def _points(study: int, experiment: Experiment, observed: Observed) -> xr.Datase
     first, plan = np.array([trials[0] for trials in observed.trials]), experiment.plan
     return xr.Dataset(
         {
-            "observed": ("point", observed.mean, {"units": "s"}),
-            "observed_error": ("point", observed.error, {"units": "s"}),
+            "observed": ("point", observed.mean, SECONDS),
+            "observed_error": ("point", observed.error, SECONDS),
         },
         coords={
             "study": ("point", np.full(len(first), study)),

@@ -155,7 +155,7 @@ class _Results:
             for name, x in self._like.data_vars.items()
         }
         diverged = np.isin(np.arange(len(self._cohorts)), list(self._diverged)).reshape(shape)
-        coords = {**self._like.coords, **self._grid, "diverged": (names, diverged)}
+        coords = {**self._grid, "diverged": (names, diverged)}
         attrs = provenance(self._base, "sweep") | {"varied": json.dumps(names)}
         attrs["first_params"] = attrs.pop("params")  # lest they be taken for another point's
-        return xr.Dataset(measures, coords, attrs)
+        return xr.Dataset(measures, coords, attrs).assign_coords(self._like.coords)
