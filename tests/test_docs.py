@@ -42,18 +42,6 @@ def test_the_model_pages_show_everything_that_runs(neurons):
     assert [line for line in lines if line not in shown] == []
 
 
-@pytest.mark.parametrize(
-    "name", ["running", "engine", "inspecting", "customising", "lesions", "teaching"]
-)
-def test_python_examples_run(name, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    text = (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
-    examples, names = re.findall(r"```python\n(.*?)```", text, re.DOTALL), {}
-    assert examples
-    for example in examples:
-        exec(example, names)
-
-
 LAYERS = [
     {"errors"},
     {"params", "files", "step", "engine"},

@@ -47,9 +47,15 @@ def styled(draw: Callable[Arguments, Drawn]) -> Callable[Arguments, Drawn]:
     return wrapper
 
 
+class Picture(Figure):
+    def _repr_png_(self) -> bytes:
+        """A notebook shows other figures only once pyplot has been used."""
+        return png(self)
+
+
 def new_figure(size: tuple[float, float] = SIZE) -> Figure:
     """A figure that needs no display, and that pyplot does not hold on to."""
-    return Figure(figsize=size, layout="constrained")
+    return Picture(figsize=size, layout="constrained")
 
 
 def axes(ax: Axes | None, size: tuple[float, float] = SIZE, **options: Any) -> Axes:
