@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test figures benchmark
+.PHONY: demo test installs figures benchmark
 
 demo: $(VENV)/installed
 	$(BIN)/neuroac run dmp --model combined --rats 1000 --seed 1
@@ -13,12 +13,16 @@ test: $(VENV)/installed-dev
 	$(BIN)/mypy
 	$(BIN)/pytest -n auto --dist loadgroup
 
+installs: $(VENV)/installed
+	$(BIN)/python tests/installs.py
+
 figures: $(VENV)/installed
 	$(BIN)/python analysis/all_figures.py --out docs/figures --overwrite
 	$(BIN)/python docs/make_gallery.py
 
 benchmark: $(VENV)/installed-dev
-	for script in speed spiking looking lessons; do $(BIN)/python benchmarks/$$script.py || exit 1; done
+	$(BIN)/pip install --quiet --editable ".[benchmark]"
+	$(BIN)/python benchmarks/all.py
 
 $(VENV)/installed: setup.cfg pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -3,8 +3,11 @@
 import itertools
 import os
 import secrets
+import shutil
+import tempfile
 import tomllib
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -60,9 +63,25 @@ def write_whole(path: Path, content: bytes | memoryview, overwrite: bool) -> Non
             raise InputError(f"{path} appeared in the meantime and was kept. See {spare} instead.")
         draft.replace(path)
     except OSError as error:
-        raise _cannot_write(path, error) from None
+        with suppress(OSError):
+            draft.unlink()  # first, in case the room is needed
+        raise InputError(f"{_cannot_write(path, error)} {_rescued(path, content)}") from None
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
+
+
+def _rescued(path: Path, content: bytes | memoryview) -> str:
+    """Keep the product of a long run somewhere, and say where."""
+    folder = None
+    try:
+        folder = Path(tempfile.mkdtemp(prefix="neuroac-"))
+        (folder / path.name).write_bytes(content)
+    except OSError:
+        if folder:
+            shutil.rmtree(folder, ignore_errors=True)
+        return "The temporary folder could not take it either."
+    return f"For now it is saved as {folder / path.name}."
 
 
 def free_name(path: Path, also: Sequence[str] = ()) -> Path:

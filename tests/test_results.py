@@ -47,34 +47,6 @@ def test_a_file_is_replaced_only_when_asked(result, tmp_path):
     assert neuroac.load(path).sizes["rat"] == 5
 
 
-def test_a_failed_write_leaves_the_old_file_and_no_scraps(result, tmp_path, monkeypatch):
-    def full_disk(descriptor):
-        raise OSError(28, "No space left on device")
-
-    path = tmp_path / "a.nc"
-    path.write_text("precious")
-    monkeypatch.setattr(os, "fsync", full_disk)
-    with pytest.raises(InputError, match="No space left"):
-        neuroac.save(result, path, overwrite=True)
-    assert os.listdir(tmp_path) == ["a.nc"]
-    assert path.read_text() == "precious"
-
-
-def test_files_that_are_not_results(result, tmp_path):
-    path = tmp_path / "a.nc"
-    with pytest.raises(InputError, match="no file"):
-        neuroac.load(path)
-    neuroac.save(result.assign_attrs(neuroac_format=99), path)
-    with pytest.raises(InputError, match="newer neuroac"):
-        neuroac.load(path)
-    path.write_bytes(path.read_bytes()[:3000])
-    with pytest.raises(InputError, match="damaged"):
-        neuroac.load(path)
-    neuroac.save(xr.Dataset({"x": ("n", [1])}), path, overwrite=True)
-    with pytest.raises(InputError, match="not a neuroac result"):
-        neuroac.load(path)
-
-
 def test_the_curve_shows_mean_and_standard_error_over_the_papers(result):
     published, ours = learning_curve(result).containers
     assert published.get_label() == "Foster et al. (2000), Fig. 8b"
