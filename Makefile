@@ -16,9 +16,10 @@ test: $(VENV)/installed-dev
 installs: $(VENV)/installed
 	$(BIN)/python tests/installs.py
 
-figures: $(VENV)/installed
+figures: $(VENV)/installed-dev
 	$(BIN)/python analysis/all_figures.py --out docs/figures --overwrite
 	$(BIN)/python docs/make_gallery.py
+	$(BIN)/python docs/make_animation.py
 
 benchmark: $(VENV)/installed-dev
 	$(BIN)/pip install --quiet --editable ".[benchmark]"

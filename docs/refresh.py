@@ -5,6 +5,7 @@ or statements. With `params` as the module, it holds the table of constants of t
 """
 
 import importlib
+import json
 import re
 import textwrap
 from dataclasses import fields
@@ -52,6 +53,21 @@ def refreshed(page):
     return REGION.sub(fill, page)
 
 
+def notebook(page):
+    """A page as a Jupyter notebook, with a cell for each block of Python."""
+    cells = []
+    for number, part in enumerate(re.split(r"```(?:python)?\n", page)):
+        code = {"cell_type": "code", "execution_count": None, "outputs": []}
+        kind = code if number % 2 else {"cell_type": "markdown"}
+        if lines := part.strip().splitlines(keepends=True):
+            cells.append({**kind, "id": f"cell-{number}", "metadata": {}, "source": lines})
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    whole = {"nbformat": 4, "nbformat_minor": 5, "metadata": {"kernelspec": kernel}, "cells": cells}
+    return json.dumps(whole, indent=1) + "\n"
+
+
 if __name__ == "__main__":
+    tutorial = Path(__file__).with_name("tutorial.md")
+    tutorial.with_suffix(".ipynb").write_text(notebook(tutorial.read_text(encoding="utf-8")))
     for path in Path(__file__).parent.glob("*.md"):
         path.write_text(refreshed(path.read_text(encoding="utf-8")), encoding="utf-8")
