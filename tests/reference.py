@@ -5,6 +5,7 @@ import itertools
 import brian2 as b2
 import numpy as np
 from brian2.core.variables import ArrayVariable
+from brian2.synapses.synapses import SynapticPathway
 from numba import float64, njit
 
 from neuroac import engine
@@ -36,6 +37,8 @@ def _sampler(draw, seed, original, network, name):
         values = draws(seed, draw.stream, step, cells, draw.distribution == "normal")
         if draw.distribution == "normal" and draw.parameters:
             values = draw.parameters[0] + draw.parameters[1] * values
+        elif draw.distribution == "binomial" and (terms := noise.rare_binomial(*draw.parameters)):
+            values = np.array([int(noise.count_up(u, *terms)) for u in values])
         elif draw.distribution == "binomial":
             values = np.array([noise.binomial(u, *map(float, draw.parameters)) for u in values])
         elif draw.distribution == "poisson":
@@ -73,12 +76,16 @@ def run_on_numpy(network, duration, seed):
 
 
 def state_of(network):
-    """Every array of every object, by the object's place in the schedule."""
+    """Every array of every object, and the spikes in flight."""
     state = {"t": np.array(network.t_)}
     for obj in network.sorted_objects:
         for name, variable in getattr(obj, "variables", {}).items():
             if isinstance(variable, ArrayVariable) and not name.endswith("space"):
                 state[f"{obj.name}.{name}"] = np.array(variable.get_value())
+        if isinstance(obj, SynapticPathway):
+            now, rows = obj.queue._full_state()
+            due = [(wait, k) for wait, row in enumerate(rows[now:] + rows[:now]) for k in row]
+            state[f"{obj.name}.in_flight"] = np.array(due)
     return state
 
 

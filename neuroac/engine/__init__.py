@@ -1,7 +1,15 @@
 """Run a Brian2 network as one cached Numba kernel. Nothing here knows about rats."""
 
 from neuroac.engine.description import UnsupportedError
-from neuroac.engine.dropin import run
+from neuroac.engine.dropin import replacing_brian2, run
 from neuroac.engine.simulation import Precision, Program, Simulation, compile_network
 
-__all__ = ["Precision", "Program", "Simulation", "UnsupportedError", "compile_network", "run"]
+__all__ = [
+    "Precision",
+    "Program",
+    "Simulation",
+    "UnsupportedError",
+    "compile_network",
+    "replacing_brian2",
+    "run",
+]

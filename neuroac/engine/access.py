@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from neuroac.engine.description import Array, Grid
-from neuroac.engine.layout import FAULT, FAULT_VALUE, Layout
+from neuroac.engine.layout import FAULT, FAULT_VALUE, UNUSED, Layout
 from neuroac.engine.nest import DOUBLE, INT, NeedsPlainLoop, Nest, Value, type_name
 
 
 @dataclass(frozen=True)
 class Position:
-    """An index into an array. With `live`, it is the first of a set of lanes."""
+    """An index into an array. With `live`, it is the first of a set of lanes, or is one each."""
 
     index: Value
     live: Value | None = None  # which lanes are real cells
@@ -26,6 +26,8 @@ class Access:
     def __init__(self, layout: Layout, block_name: str) -> None:
         self.layout, self.block_name = layout, block_name
         self.nest = Nest()
+        self.reads: set[Array] = set()
+        self.writes: set[Array] = set()
         self._starts: dict[Array, Value] = {}
 
     def number(self, value: float, dtype: np.dtype = INT, hint: str = "c") -> Value:
@@ -44,24 +46,36 @@ class Access:
             return value
         return self.nest.apply(f"cast({{}}, {type_name(dtype)})", dtype, value)
 
+    def start(self, array: Array) -> Value:
+        """The offset of an array of several elements."""
+        if array not in self._starts:
+            slot = self.layout.place(array).slot
+            self._starts[array] = self.slot(slot, INT, f"{array.name}_start")
+        return self._starts[array]
+
     def read(self, array: Array, at: Position = FIRST, level: int = 0) -> Value:
         """Read an element now, no further out than the loop at `level`."""
+        self.reads.add(array)
         offset, wide = self._offset(array, at)
         dtype = self.layout.place(array).dtype
         offset = replace(offset, level=max(offset.level, level))
-        template = f"{'get_lanes' if wide else 'get'}(m, {{}}, {type_name(dtype)})"
+        function = "gather" if offset.wide else "get_lanes" if wide else "get"
+        template = f"{function}(m, {{}}, {type_name(dtype)})"
         value = replace(self.nest.apply(template, dtype, offset), wide=wide)
         return self.nest.named(self.cast(value, INT) if dtype.kind in "iu" else value, array.name)
 
     def write(self, array: Array, at: Position, value: Value) -> str:
         """Return the line that writes an element."""
         self.layout.written.add(array)
+        self.writes.add(array)
         offset, wide = self._offset(array, at)
         dtype = self.layout.place(array).dtype
         value = self.cast(value, dtype)
         if value.wide and not wide:
             raise NeedsPlainLoop
         code = f"spread({value.code})" if wide and not value.wide else value.code
+        if offset.wide:
+            return f"scatter(m, {offset.code}, {code})"
         if wide and at.live and not array.grid and at.count < array.values.size:
             neighbours = f"get_lanes(m, {offset.code}, {type_name(dtype)})"
             code = f"where({at.live.code}, {code}, {neighbours})"
@@ -90,10 +104,11 @@ class Access:
         if place.single:
             return Value(str(place.slot), INT), False
         if array.grid is not at.grid:
-            if at.live or not array.grid:
+            if (at.live and not at.index.wide) or not array.grid:
                 raise NeedsPlainLoop
-            at = Position(self.read(self.layout.positions(array.grid), at))
-        if array not in self._starts:
-            self._starts[array] = self.slot(place.slot, INT, f"{array.name}_start")
+            at = Position(self.read(self.layout.positions(array.grid), at), at.live)
         template = f"({{}} + {place.dtype.itemsize} * {{}})"
-        return self.nest.apply(template, INT, self._starts[array], at.index), at.live is not None
+        offset = self.nest.apply(template, INT, self.start(array), at.index)
+        if at.live and offset.wide:
+            offset = self.nest.apply(f"where({{}}, {{}}, {UNUSED})", INT, at.live, offset)
+        return offset, at.live is not None

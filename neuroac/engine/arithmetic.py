@@ -160,4 +160,4 @@ class Arithmetic:
                 return power if n > 0 else self.binary("/", Known(1, literal=True), power)
         whole = self.common(base, exponent) == INT  # exact in float64, and may be negative
         dtype = DOUBLE if whole else self.common(base, exponent)
-        return self.one_at_a_time("({} ** {})", dtype, base, exponent)
+        return self.call("power({}, {})", dtype, base, exponent)

@@ -1,16 +1,18 @@
-"""Source code for each kind of block that changes the network's state."""
+"""Source code for the blocks that integrate, fire, reset and pass on spikes."""
 
 import numpy as np
 
 from neuroac.engine import description as d
 from neuroac.engine import loops
 from neuroac.engine.access import FIRST, Position
-from neuroac.engine.arithmetic import Known
+from neuroac.engine.fans import Fans
 from neuroac.engine.lanes import WIDTH
-from neuroac.engine.nest import BOOL, INT, NeedsPlainLoop, Scope, Value
+from neuroac.engine.nest import BOOL, INT, Scope, Value
 from neuroac.engine.statements import Body
 
-ZERO = Known(0, literal=True)
+
+def python(body: Body, block: d.Python, lanes: bool) -> None:
+    body.nest.add("return True")
 
 
 def update(body: Body, block: d.Update, lanes: bool) -> None:
@@ -28,7 +30,7 @@ def threshold(body: Body, block: d.Threshold, lanes: bool) -> None:
     position = loops.each_cell(body, len(block.events.cells), lanes)
     crossed = body.maths.typed(body.result("_cond"), BOOL)
     if position.live:
-        position = Position(_over_true_lanes(body, position, position.live, crossed))
+        position = Position(_over_true_lanes(body, position, crossed))
     else:
         nest.scopes.append(Scope(f"if {crossed.code}:"))
     if block.refractory:
@@ -37,7 +39,7 @@ def threshold(body: Body, block: d.Threshold, lanes: bool) -> None:
     _list_event(body, block.events, position.index)
 
 
-def _over_true_lanes(body: Body, lanes: Position, live: Value, flags: Value) -> Value:
+def _over_true_lanes(body: Body, lanes: Position, flags: Value) -> Value:
     """Close the loop over lanes, and open one over the cells whose flag was set.
 
     The first loop only notes which sets of lanes had any. With no branch to guess wrongly, it is
@@ -46,7 +48,10 @@ def _over_true_lanes(body: Body, lanes: Position, live: Value, flags: Value) -> 
     nest = body.nest
     notes = d.Array("", "notes", np.zeros(lanes.count // WIDTH + 2, np.int64))
     nest.add("noted = 0", level=0)
-    nest.add(f"bits = lane_bits({live.code} & {flags.code})")
+    last, live = divmod(lanes.count - 1, WIDTH)
+    last_lanes, last_live = body.number(last * WIDTH), body.number((2 << live) - 1)
+    real = nest.apply("where({} == {}, {}, -1)", INT, lanes.index, last_lanes, last_live)
+    nest.add(f"bits = lane_bits(spread({flags.code})) & {real.code}")
     note = Value(f"({lanes.index.code} << {WIDTH}) | bits", INT, 1)
     nest.add(body.write(notes, Position(Value("noted", INT, 1)), note))
     nest.add("noted += bits != 0")
@@ -71,61 +76,21 @@ def reset(body: Body, block: d.Reset, lanes: bool) -> None:
 
 
 def pathway(body: Body, block: d.Pathway, lanes: bool) -> None:
-    cell, grid = loops.over_events(body, block.events), block.grid
-    if lanes and grid and grid.rows_are_pre == block.from_pre:
+    reach_synapses(body, block, loops.over_events(body, block.events), lanes)
+
+
+def reach_synapses(body: Body, block: d.Pathway, cell: Value, lanes: bool) -> None:
+    """Run the statements for each synapse of one cell."""
+    grid = block.grid
+    if lanes and grid and grid.rows_are_pre == block.cell_is_pre:
         row = loops.shifted(body, cell, grid.rows.start, "-")
         loops.grid_cells(body, grid, row, loops.over_lanes(body, len(grid.columns)))
-    else:
-        count = block.events.array.values.size - 1
-        loops.one_cell(body, loops.over_synapses_of(body, cell, block.cell_of_synapse, count))
-
-
-def summed(body: Body, block: d.Sum, lanes: bool) -> None:
-    if lanes and block.grid:
-        _sum_over_grid(body, block, block.grid)
-    else:
-        _sum_over_list(body, block)
-    if block.target in body.arrays_read:
-        # Brian2's own targets disagree on whether it reads the old sum or a partial one.
-        raise d.UnsupportedError("a summed variable that reads its own target", block.name)
-
-
-def _sum_over_grid(body: Body, block: d.Sum, grid: d.Grid) -> None:
-    nest, maths = body.nest, body.maths
-    along_row = block.onto_pre == grid.rows_are_pre
-    of_row, of_lanes = loops.over_grid(body, grid, rows_outside=along_row)
-    dtype = body.layout.place(block.target).dtype
-    if dtype.kind != "f" or not of_lanes.live:
-        raise NeedsPlainLoop
-    total = Value("total", dtype, nest.depth, wide=True)
-    increased = maths.typed(maths.binary("+", total, body.result("_synaptic_var")), dtype)
-    zero, closing = f"spread({maths.typed(ZERO, dtype).code})", nest.scopes[1].closing
-    if not along_row:
-        nest.add(f"total = {zero}", level=1)
-        nest.add(f"total = {increased.code}")
-        closing.append(body.write(block.target, of_lanes, total))
         return
-    # Four running totals take turns, so that no addition waits for the one before. Only the
-    # last turn can include lanes past the end of the row, and it is undone for them afterwards.
-    nest.add(f"total = second = third = last = undone = {zero}", level=1)
-    nest.add(f"total, second, third, last, undone = second, third, last, {increased.code}, total")
-    closing.append(f"last = where({of_lanes.live.code}, last, undone)")
-    result = Value("add_lanes((total + second) + (third + last))", dtype, nest.depth)
-    closing.append(body.write(block.target, of_row, result))
-
-
-def _sum_over_list(body: Body, block: d.Sum) -> None:
-    nest, maths, cells = body.nest, body.maths, block.cells
-    dtype = body.layout.place(block.target).dtype
-    # Cell by cell adds the same terms in the same order as Brian2's synapse by synapse.
-    cell = nest.named(loops.shifted(body, nest.loop(body.count(len(cells))), cells.start))
-    zero = maths.typed(ZERO, dtype if dtype.kind == "f" else INT)
-    nest.add(f"total = {zero.code}")
-    loops.one_cell(body, loops.over_synapses_of(body, cell, block.cell_of_synapse, cells.stop))
-    total = Value("total", zero.dtype, nest.depth)
-    increased = maths.typed(maths.binary("+", total, body.result("_synaptic_var")), zero.dtype)
-    nest.add(f"total = {increased.code}")
-    nest.scopes[1].closing.append(body.write(block.target, Position(cell), total))
+    fans = Fans.of(block.cell_of_synapse.values, block.events.cells.stop)
+    if lanes and loops.suits_lanes(body, fans):
+        loops.synapses_on_lanes(body, cell, fans, block)
+    else:
+        loops.one_cell(body, loops.over_synapses_of(body, cell, fans))
 
 
 def spike_source(body: Body, block: d.SpikeSource, lanes: bool) -> None:

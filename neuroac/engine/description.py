@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
+
+Kind = TypeVar("Kind")
 
 
 class UnsupportedError(NotImplementedError):
     """The network uses a Brian2 feature that the engine does not run."""
 
     def __init__(self, feature: str, where: str) -> None:
+        self.feature = feature
         super().__init__(
             f"The engine does not support {feature} (used by '{where}'). "
             "Run this network with Brian2's own network.run instead."
@@ -69,6 +72,16 @@ class Builtin:
 
 
 @dataclass(frozen=True)
+class UserFunction:
+    """A Python function of plain numbers, which Numba is to compile."""
+
+    name: str
+    function: Callable[..., Any]
+    returns: np.dtype
+    reads_outer_values: bool  # compiling freezes them
+
+
+@dataclass(frozen=True)
 class Draw:
     """One place in the code that draws random numbers, with a stream of its own."""
 
@@ -87,7 +100,7 @@ class Table:
     oversampling: int
 
 
-Meaning = Variable | Constant | Builtin | Draw | Table
+Meaning = Variable | Constant | Builtin | UserFunction | Draw | Table
 
 
 @dataclass(frozen=True)
@@ -102,6 +115,7 @@ class Clock:
     dt: float
     t: Array
     timestep: Array
+    noise_origin: int = 0  # the step from which steps are counted for random numbers
 
 
 @dataclass(eq=False)
@@ -112,6 +126,14 @@ class Events:
     cells: range  # the ones that matter here: a subgroup listens to a part
 
 
+@dataclass(eq=False)
+class Delays:
+    """A pathway's delays, and the spikes that are on their way as it starts."""
+
+    steps: np.ndarray  # for each synapse, or one for all
+    in_flight: list[np.ndarray]  # for each step to come, the synapses that are due, in order
+
+
 @dataclass(eq=False, kw_only=True)
 class Block:
     """One of Brian2's code objects: statements run once, then once per cell."""
@@ -119,9 +141,14 @@ class Block:
     name: str
     owner: str  # the group in whose namespace its constants were found
     clock: Clock
-    names: dict[str, Meaning]
-    once: list[Statement]
-    each: list[Statement]
+    names: dict[str, Meaning] = field(default_factory=dict)
+    once: list[Statement] = field(default_factory=list)
+    each: list[Statement] = field(default_factory=list)
+
+
+@dataclass(eq=False, kw_only=True)
+class Python(Block):
+    """A network operation or the like. The kernel stops for it, and then resumes the step."""
 
 
 @dataclass(eq=False, kw_only=True)
@@ -142,20 +169,25 @@ class Reset(Block):
 
 
 @dataclass(eq=False, kw_only=True)
-class Sum(Block):
-    target: Array
-    cells: range
+class Listed(Block):
+    """Code for synapses that goes by the cell at one of their ends."""
+
     cell_of_synapse: Array
-    onto_pre: bool
+    other_cell: Array
+    cell_is_pre: bool
     grid: Grid | None
 
 
 @dataclass(eq=False, kw_only=True)
-class Pathway(Block):
+class Sum(Listed):
+    target: Array
+    cells: range
+
+
+@dataclass(eq=False, kw_only=True)
+class Pathway(Listed):
     events: Events
-    cell_of_synapse: Array
-    from_pre: bool
-    grid: Grid | None
+    delays: Delays | None
 
 
 @dataclass(eq=False, kw_only=True)
@@ -193,6 +225,9 @@ class Description:
     time: float
     clocks: list[Clock] = field(default_factory=list)
     blocks: list[Block] = field(default_factory=list)
+
+    def meanings(self, kind: type[Kind]) -> list[Kind]:
+        return [x for block in self.blocks for x in block.names.values() if isinstance(x, kind)]
 
     def with_constants(self, namespaces: Mapping[str, Mapping[str, Any]]) -> "Description":
         """The same network with other values in the namespaces of these groups."""

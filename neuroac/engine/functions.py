@@ -4,14 +4,15 @@ import numpy as np
 
 from neuroac.engine.access import Position
 from neuroac.engine.arithmetic import Arithmetic, Known, Operand, fold
-from neuroac.engine.description import Builtin, Clock, Draw, Table, UnsupportedError
+from neuroac.engine.description import Builtin, Clock, Draw, Table, UnsupportedError, UserFunction
 from neuroac.engine.layout import SEED
 from neuroac.engine.nest import BOOL, DOUBLE, INT, NeedsPlainLoop, Value, type_name
+from neuroac.engine.noise import rare_binomial
+from neuroac.engine.user_functions import compile_function
 
-ON_LANES = {"exp", "log", "sqrt", "floor", "ceil"}
+ON_LANES = {"exp", "expm1", "exprel", "log", "sin", "cos", "tanh", "sqrt", "floor", "ceil"}
 KEEP_TYPE = {"abs": "magnitude({})", "sign": "sign({})", "clip": "clip({}, {}, {})"}
-FROM_NUMPY = {"sin", "cos", "tan", "sinh", "cosh", "tanh", "arcsin", "arccos", "arctan"}
-FROM_NUMPY |= {"log10", "log1p", "expm1"}
+FROM_NUMPY = {"tan", "sinh", "cosh", "arcsin", "arccos", "arctan", "log10", "log1p"}
 
 
 def builtin(maths: Arithmetic, function: Builtin, arguments: list[Operand]) -> Operand:
@@ -33,26 +34,47 @@ def builtin(maths: Arithmetic, function: Builtin, arguments: list[Operand]) -> O
     if name == "timestep":
         t, dt = (maths.typed(x, DOUBLE) for x in arguments)
         return maths.typed(maths.nest.apply("(({0} + 0.001 * {1}) / {1})", DOUBLE, t, dt), INT)
-    if name == "exprel":
-        x = maths.nest.named(maths.typed(arguments[0], DOUBLE))
-        template = "(1.0 if abs({0}) < 1e-16 else np.inf if {0} > 717 else np.expm1({0}) / {0})"
-        return maths.typed(maths.one_at_a_time(template, DOUBLE, x), real)
     raise UnsupportedError(f"the function {name}()", maths.access.block_name)
 
 
+def user_defined(maths: Arithmetic, function: UserFunction, arguments: list[Operand]) -> Value:
+    """Call by address, with the arguments and then the result in a few slots of memory."""
+    access, nest = maths.access, maths.nest
+    values = [maths.typed(x, DOUBLE if x.dtype.kind == "f" else x.dtype) for x in arguments]
+    if any(value.wide for value in values):
+        raise NeedsPlainLoop
+    compiled, variant = access.layout.functions, (function, tuple(x.dtype for x in values))
+    if variant not in compiled:
+        compiled[variant] = compile_function(*variant, access.block_name)
+    address = access.number(compiled[variant].address)
+    slots = [access.layout.number(np.float64(0)) for _ in range(max(1, len(values)))]
+    level = max((value.level for value in values), default=0)
+    for slot, value in zip(slots, values, strict=False):
+        nest.add(f"put(m, {slot}, {access.cast(value, DOUBLE).code})", level)
+    ok = Value(f"call(m, {slots[0]}, {address.code})", BOOL, level)
+    result = Value(f"get(m, {slots[0]}, float64)", DOUBLE, level)
+    message = f"{function.name}() raised an exception. Its first argument was {{}}."
+    access.require(ok, result, RuntimeError, message)
+    dtype = maths.real if function.returns.kind == "f" else function.returns
+    return nest.named(access.cast(result, dtype), function.name)
+
+
 def draw(
-    maths: Arithmetic, site: Draw, arguments: list[Operand], clock: Clock, cell: Value
+    maths: Arithmetic, site: Draw, arguments: list[Operand], clock: Clock, cell: Value, start: Value
 ) -> Operand:
     access, nest = maths.access, maths.nest
     key = nest.apply(
         f"noise_key({{}}, {site.stream}, {{}})",
         np.dtype(np.uint64),
         access.slot(SEED, INT, "seed"),
-        access.read(clock.timestep),
+        nest.apply(
+            "({} - {})", INT, access.read(clock.timestep), access.number(clock.noise_origin)
+        ),
     )
 
     def sample(distribution: str, dtype: np.dtype) -> Value:
-        return nest.apply(f"{distribution}({{}}, {{}}, {type_name(dtype)})", dtype, key, cell)
+        template = f"{distribution}({{}}, {{}}, {type_name(dtype)}, {{}})"
+        return nest.apply(template, dtype, key, cell, start)
 
     given = [*arguments, *(Known(float(x)) for x in site.parameters)]
     if site.distribution in ("uniform", "normal"):
@@ -61,6 +83,9 @@ def draw(
             return value
         mean, deviation = given
         return maths.binary("+", mean, maths.binary("*", deviation, value))
+    if site.distribution == "binomial" and (terms := rare_binomial(*site.parameters)):
+        given = [sample("uniform", DOUBLE), *map(Known, terms)]
+        return maths.typed(maths.call("count_up({}, {}, {}, {})", DOUBLE, *given), INT)
     if cell.wide:
         raise NeedsPlainLoop
     parameters = [nest.named(maths.typed(x, DOUBLE)) for x in given]

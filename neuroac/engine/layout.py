@@ -5,6 +5,7 @@ looks up where they start. Sizes and constants are thus data, and changing them 
 """
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -16,6 +17,7 @@ SLOT = 8
 
 # The slots through which Python and the kernel talk to each other.
 SEED, WATCHED, WATCH_LIMIT, MONITOR_FULL, FAULT, FAULT_VALUE = range(0, 6 * SLOT, SLOT)
+UNUSED = 6 * SLOT  # where lanes that are not real cells read and write
 
 
 def round_up(size: int, multiple: int) -> int:
@@ -57,7 +59,8 @@ class Layout:
     places: dict[Array, Place] = field(default_factory=dict)
     written: set[Array] = field(default_factory=set)
     faults: list[tuple[type[Exception], str]] = field(default_factory=list)
-    _numbers: list[np.generic] = field(default_factory=lambda: [np.int64(0)] * 6)
+    functions: dict[Any, Any] = field(default_factory=dict)  # users', compiled, which must live on
+    _numbers: list[np.generic] = field(default_factory=lambda: [np.int64(0)] * 7)
     _positions: dict[Grid, Array] = field(default_factory=dict)
 
     def number(self, value: np.generic) -> int:

@@ -1,17 +1,24 @@
 """The loops over cells, synapses and spikes that a block's statements run in."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
 
-from neuroac.engine.access import Position
-from neuroac.engine.description import Array, Events, Grid
+from neuroac.engine.access import FIRST, Position
+from neuroac.engine.description import Array, Events, Grid, Listed
+from neuroac.engine.fans import Fans
 from neuroac.engine.lanes import WIDTH
 from neuroac.engine.layout import row_stride
-from neuroac.engine.nest import BOOL, INT, Value
+from neuroac.engine.nest import BOOL, DOUBLE, INT, NeedsPlainLoop, Value
 from neuroac.engine.statements import Body
 
 INT32 = np.dtype(np.int32)
+COSTLY = re.compile(r"\b(exp|expm1|exprel|log|sin|cos|tanh|_draw_\d+)\(")
+
+
+def _costly_calls(body: Body) -> int:
+    return sum(len(COSTLY.findall(statement.expression)) for statement in body.block.each)
 
 
 def lane_numbers(body: Body, first: Value) -> Value:
@@ -26,9 +33,11 @@ def over_lanes(body: Body, count: int) -> Position:
 
 
 def each_cell(body: Body, count: int, lanes: bool) -> Position:
-    if lanes and count > 1:
+    # So few cells of the Hodgkin-Huxley kind are quicker one by one than beside idle lanes.
+    wasteful = count <= 3 and body.layout.real == DOUBLE and _costly_calls(body) >= 6
+    if lanes and count > 1 and not wasteful:
         position = over_lanes(body, count)
-        body.each({"_idx": position}, lane_numbers(body, position.index))
+        body.each({"_idx": position}, lane_numbers(body, FIRST.index), position.index)
         return position
     return one_cell(body, body.nest.loop(body.count(count)))
 
@@ -90,14 +99,40 @@ def over_events(body: Body, events: Events) -> Value:
     return cell
 
 
-def over_synapses_of(body: Body, cell: Value, cell_of_synapse: Array, cell_count: int) -> Value:
+def over_synapses_of(body: Body, cell: Value, fans: Fans) -> Value:
     """Open a loop over one cell's synapses, in the order in which Brian2 made them."""
-    cells = cell_of_synapse.values
-    ends = np.concatenate([[0], np.cumsum(np.bincount(cells, minlength=cell_count))])
-    bounds = Array("", "bounds", ends, read_only=True)
+    return _synapse(body, fans, Position(body.nest.loop(*_bounds(body, cell, fans)))).index
+
+
+def suits_lanes(body: Body, fans: Fans) -> bool:
+    """Whether there is enough arithmetic to make up for fetching scattered synapses one by one."""
+    sizes = np.diff(fans.bounds)
+    return _costly_calls(body) > 0 and sizes.sum() > WIDTH / 2 * np.count_nonzero(sizes)
+
+
+def synapses_on_lanes(body: Body, cell: Value, fans: Fans, synapses: Listed) -> Value:
+    """Run the statements for one cell's synapses, many at a time. Return which lanes are real."""
+    nest, (start, stop) = body.nest, _bounds(body, cell, fans)
+    first = nest.loop(start, stop, step=WIDTH)
+    live = nest.named(nest.apply("({} < {})", BOOL, lane_numbers(body, first), stop), "live")
+    synapse = _synapse(body, fans, Position(first, live))
+    ends = [Position(cell), Position(body.read(synapses.other_cell, synapse), live)]
+    pre, post = ends if synapses.cell_is_pre else reversed(ends)
+    number = synapse.index if synapse.index.wide else lane_numbers(body, first)
+    positions = {"_idx": synapse, "_presynaptic_idx": pre, "_postsynaptic_idx": post}
+    body.each(positions, number)
+    if body.writes_at(ends[1]) and fans.has_doubles(synapses.other_cell):
+        raise NeedsPlainLoop  # two lanes would write to one cell
+    return live
+
+
+def _bounds(body: Body, cell: Value, fans: Fans) -> tuple[Value, Value]:
+    bounds = Array("", "bounds", fans.bounds, read_only=True)
     following = body.nest.apply("({} + 1)", INT, cell)
-    k = body.nest.loop(body.read(bounds, Position(cell)), body.read(bounds, Position(following)))
-    if (np.diff(cells) >= 0).all():
-        return k
-    order = np.argsort(cells, kind="stable").astype(np.int32)
-    return body.read(Array("", "synapse", order, read_only=True), Position(k))
+    return body.read(bounds, Position(cell)), body.read(bounds, Position(following))
+
+
+def _synapse(body: Body, fans: Fans, place: Position) -> Position:
+    if fans.order is None:
+        return place
+    return Position(body.read(Array("", "synapse", fans.order, read_only=True), place), place.live)

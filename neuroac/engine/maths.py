@@ -1,4 +1,4 @@
-"""Functions that work on lanes. exp and log are polynomials, good to a few last bits."""
+"""Functions that work on lanes. Most are polynomials, good to a few last bits."""
 
 import math
 from collections.abc import Sequence
@@ -8,10 +8,14 @@ from typing import Any
 import numpy as np
 
 from neuroac.engine.lanes import Number, matched, traced
-from neuroac.engine.primitives import where
+from neuroac.engine.primitives import any_lane, where
 
 LN2_HIGH = 355 / 512  # so few bits that its multiples are exact
 LN2_LOW = float(Decimal(2).ln() - Decimal(LN2_HIGH))
+PI = Decimal("3.14159265358979323846264338327950288419716939937510")
+PI_PARTS = [round(math.pi * 2**28) / 2**28]  # likewise, but for the last of the three
+PI_PARTS.append(round((PI - Decimal(PI_PARTS[0])) * 2**58) / 2**58)
+PI_PARTS.append(float(PI - Decimal(PI_PARTS[0]) - Decimal(PI_PARTS[1])))
 
 
 @traced
@@ -43,27 +47,88 @@ def _layout_of(dtype: np.dtype) -> tuple[int, int, np.dtype]:
     return np.finfo(dtype).nmant, np.finfo(dtype).maxexp - 1, np.dtype(f"u{dtype.itemsize}")
 
 
-@traced
-def exp(x: Number) -> Number:
-    if x.dtype == np.float64 and not x.wide:
-        return x.call("exp")
+def _reduced(x: Number) -> tuple[list[Number], Number]:
+    """Powers of two and a small rest, such that exp(x) is their product times exp(rest)."""
     mantissa, bias, unsigned = _layout_of(x.dtype)
-    # exp(x) = 2**n * exp(rest). Adding `shift` rounds n and leaves it in the lowest bits.
-    shift = 1.5 * 2**mantissa + bias
+    shift = 1.5 * 2**mantissa + bias  # adding it rounds n, and leaves it in the lowest bits
     x = clip(x, -88, 89) if x.dtype == np.float32 else clip(x, -746, 710)
     shifted = multiply_add(x, 1 / math.log(2), shift)
     n = shifted - shift
     rest = multiply_add(n, -LN2_LOW, multiply_add(n, -LN2_HIGH, x))
-    terms = 7 if x.dtype == np.float32 else 14
-    series = [1 / math.factorial(k) for k in range(terms)]
+    parts = [shifted]
+    if x.dtype == np.float64:  # in two halves, 2**n reaches the largest and the subnormal numbers
+        half = multiply_add(n, 0.5, shift)
+        parts = [half, n - (half - shift) + shift]
+    return [(part.view(unsigned) << mantissa).view(x.dtype) for part in parts], rest
+
+
+def _series(terms: range) -> list[float]:
+    return [1 / math.factorial(k) for k in terms]
+
+
+@traced
+def exp(x: Number) -> Number:
+    powers, rest = _reduced(x)
     if x.dtype == np.float32:
-        return (shifted.view(unsigned) << mantissa).view(x.dtype) * polynomial(rest, series)
-    # In two halves, 2**n reaches the largest and the subnormal numbers too.
-    half = multiply_add(n, 0.5, shift)
-    result = multiply_add(rest, polynomial(rest, series[1:]), 1)
-    for part in (half, n - (half - shift) + shift):
-        result = result * (part.view(unsigned) << mantissa).view(x.dtype)
-    return result
+        return powers[0] * polynomial(rest, _series(range(7)))
+    return multiply_add(rest, polynomial(rest, _series(range(1, 14))), 1) * powers[0] * powers[1]
+
+
+@traced
+def expm1(x: Number) -> Number:
+    (first, second), rest = _reduced(x.to(np.float64))
+    small, power = rest * polynomial(rest, _series(range(1, 14))), first * second
+    huge = (small + 1) * first * second  # finite for a little longer than `power`
+    return where(x > 700, huge, multiply_add(small, power, power - 1)).to(x.dtype)
+
+
+@traced
+def exprel(x: Number) -> Number:
+    return where(magnitude(x) < 1e-16, 1, where(x > 717, math.inf, expm1(x) / x))
+
+
+@traced
+def tanh(x: Number) -> Number:
+    grown = expm1(2 * clip(x, -20, 20))
+    return grown / (grown + 2)
+
+
+def _wave(x: Number, name: str, quarter_turns: int) -> Number:
+    """sin(x + quarter_turns * pi / 2), from a series around the nearest zero."""
+    if x.dtype == np.float32 and not x.wide:
+        return x.call(name)  # the C library's is as quick for one
+    angle, shift = x.to(np.float64), 1.5 * 2**52
+    shifted = multiply_add(angle, 1 / math.pi, quarter_turns / 2) + shift
+    n, rest = (shifted - shift) - quarter_turns / 2, angle
+    for part in PI_PARTS:
+        rest = multiply_add(n, -part, rest)
+    series = [(-1) ** k * term for k, term in enumerate(_series(range(3, 25, 2)), 1)]
+    square = rest * rest
+    sine = multiply_add(rest * square, polynomial(square, series), rest)
+    near = (sine.view(np.uint64) ^ (shifted.view(np.uint64) << 63)).view(np.float64)
+    builder, usual = x.builder, x.builder.block
+    with builder.if_then(any_lane(magnitude(angle) > 1e6).value, likely=False):
+        far, unusual = where(magnitude(angle) > 1e6, angle.call(name), near), builder.block
+    result = builder.phi(near.value.type)
+    result.add_incoming(near.value, usual)
+    result.add_incoming(far.value, unusual)
+    return near.like(result).to(x.dtype)
+
+
+@traced
+def sin(x: Number) -> Number:
+    return _wave(x, "sin", 0)
+
+
+@traced
+def cos(x: Number) -> Number:
+    return _wave(x, "cos", 1)
+
+
+@traced
+def power(x: Number, y: Number) -> Number:
+    x, y = matched(x, y)
+    return x.call("pow", y)
 
 
 @traced

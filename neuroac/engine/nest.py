@@ -41,6 +41,7 @@ class Nest:
 
     def __init__(self) -> None:
         self.scopes = [Scope(None)]
+        self.short_loops = False  # if so, unrolling would only make them slower to start
         self._counter = itertools.count()
 
     @property
@@ -71,12 +72,14 @@ class Nest:
         """Open a loop over range(*limits), and return its counter."""
         bounds = [self.named(limit, "n").code for limit in limits]
         if step > 1:
-            bounds = ["0", *bounds, str(step)]
+            bounds = [*["0", *bounds][-2:], str(step)]
         if bounds == ["1"]:
             self.scopes.append(Scope(None))
             return Value("0", INT)
         counter = self.fresh("i")
         self.scopes.append(Scope(f"for {counter} in range({', '.join(bounds)}):"))
+        if self.short_loops:
+            self.add(f"not_unrolled({counter})")
         return Value(counter, INT, self.depth)
 
     def close_loops(self) -> None:

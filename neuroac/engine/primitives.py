@@ -47,6 +47,35 @@ def put(memory: Any, offset: Number, x: Number) -> None:
     x.builder.store(x.to(_stored(x.dtype)).value, address, align=x.dtype.itemsize)
 
 
+def _lane(x: Number, lane: int) -> Number:
+    return x.like(x.builder.extract_element(x.value, ir.IntType(32)(lane)))
+
+
+@traced
+def gather(memory: Any, offsets: Number, dtype: np.dtype) -> Number:
+    """Read each lane from a place of its own."""
+    lanes = ir.Constant(llvm_type(dtype, wide=True), ir.Undefined)
+    for lane in range(WIDTH):
+        one = _read(memory, _lane(offsets, lane), dtype, wide=False)
+        lanes = offsets.builder.insert_element(lanes, one.value, ir.IntType(32)(lane))
+    return offsets.like(lanes, dtype)
+
+
+@traced
+def scatter(memory: Any, offsets: Number, x: Number) -> None:
+    for lane in range(WIDTH):
+        put(memory, _lane(offsets, lane), _lane(x, lane))
+
+
+@traced
+def call(memory: Any, offset: Number, address: Number) -> Number:
+    """Hand the numbers at `offset` to a C function, which says whether it succeeded."""
+    numbers = _address(memory, offset, np.dtype(np.float64), wide=False)
+    kind = ir.FunctionType(ir.IntType(32), [numbers.type])
+    function = address.builder.inttoptr(address.value, kind.as_pointer())
+    return address.like(address.builder.call(function, [numbers]), np.int32) != 0
+
+
 @traced
 def cast(x: Number, dtype: np.dtype) -> Number:
     return x.to(dtype)
@@ -80,7 +109,7 @@ def add_lanes(x: Number) -> Number:
         partners = [lane ^ half for lane in range(WIDTH)]
         order = ir.Constant(ir.VectorType(ir.IntType(32), WIDTH), partners)
         x = x + x.like(x.builder.shuffle_vector(x.value, x.value, order))
-    return x.like(x.builder.extract_element(x.value, ir.IntType(32)(0)))
+    return _lane(x, 0)
 
 
 @traced
@@ -90,8 +119,21 @@ def lane_bits(flags: Number) -> Number:
 
 
 @traced
+def any_lane(flags: Number) -> Number:
+    return lane_bits(flags) != 0 if flags.wide else flags
+
+
+@traced
 def lowest_bit(bits: Number) -> Number:
     return bits.like(bits.builder.cttz(bits.value, ir.IntType(1)(1)))
+
+
+@traced
+def not_unrolled(counter: Number) -> None:
+    """Keep the compiler from unrolling this loop, which it may not do around a convergent call."""
+    nothing = ir.FunctionType(ir.VoidType(), [])
+    mark = cgutils.get_or_insert_function(counter.builder.module, nothing, "llvm.sideeffect")
+    counter.builder.call(mark, [], attrs=("convergent",))
 
 
 @traced

@@ -13,20 +13,27 @@ from numpy.typing import ArrayLike
 
 from neuroac.engine import layout as slots
 from neuroac.engine.cache import load_kernel
-from neuroac.engine.capture import Capture
-from neuroac.engine.description import Array, Description, Threshold
+from neuroac.engine.capture import Capture, gather
+from neuroac.engine.description import Array, Description, Python, Threshold, UnsupportedError
 from neuroac.engine.probes import NOT_PROBED, Probe
+from neuroac.engine.queues import packed, unpacked
 from neuroac.engine.source import SAME_TIME, Status, write_source
 from neuroac.errors import unknown
 
 Precision = Literal["float64", "float32"]
 CHUNK_SECONDS = 0.05  # of real time, between chances for progress reports and Ctrl-C
+IN_FLIGHT = ".in_flight"
 NEVER = np.iinfo(np.int64).max
 
 
 def seed_key(seed: int | Sequence[int]) -> int:
     """The 64 bits from which all of a simulation's noise is hashed."""
     return int(np.random.SeedSequence(seed).generate_state(1, np.uint64).view(np.int64)[0])
+
+
+def check_duration(seconds: float) -> None:
+    if not 0 <= seconds < math.inf:
+        raise ValueError(f"A duration must be zero or more, and finite, not {seconds} s.")
 
 
 def steps_until(t: float, dt: float) -> int:
@@ -45,6 +52,8 @@ class Program:
         self.source = write_source(description, np.dtype(precision))
         self.layout = self.source.layout
         self.memory = self.layout.fill()
+        for queue in self.source.queues.values():
+            self.memory = queue.load(self.memory, queue.delays.in_flight)
         self.kernel = load_kernel(self.source.text)
         self.arrays = {f"{a.owner}.{a.name}": a for a in self.layout.places if a.owner}
         self.steps_per_chunk = 1
@@ -66,7 +75,11 @@ def compile_network(
     namespace: Mapping[str, Any] | None = None,
 ) -> Program:
     """Compile a network as it stands now. Simulations of it leave its objects untouched."""
-    return Program(Capture(network, namespace or {}).description, precision)
+    gather(network, level=1)
+    capture = Capture(network, namespace or {})
+    for name in capture.python_objects:
+        raise UnsupportedError("network operations anywhere but in engine.run", name)
+    return Program(capture.description, precision)
 
 
 class Simulation:
@@ -82,6 +95,7 @@ class Simulation:
         self._adopt(program.memory)
         self._slots[slots.SEED // slots.SLOT] = seed_key(seed)
         self._probe: Probe | None = None
+        self._queues = program.source.queues
         self._records: list[list[dict[str, np.ndarray]]] = [[] for _ in program.source.buffers]
 
     def __getitem__(self, name: str) -> np.ndarray:
@@ -91,10 +105,17 @@ class Simulation:
         array = self._array(name)
         if array.read_only:
             raise TypeError(f"{name} is read-only.")
-        self.program.layout.write(self._memory, array, np.asarray(values))
+        self.set_values(array, np.asarray(values))
 
     def values(self, array: Array) -> np.ndarray:
         return self.program.layout.view(self._memory, array).flatten()
+
+    def set_values(self, array: Array, values: np.ndarray) -> None:
+        self.program.layout.write(self._memory, array, values)
+
+    def in_flight(self, pathway: str) -> list[np.ndarray]:
+        """For each step to come, the synapses that a delayed spike will reach."""
+        return self.program.source.queues[pathway].in_flight(self._memory)
 
     def copy(self) -> "Simulation":
         """A twin that, left unchanged, goes on exactly as this one does."""
@@ -105,9 +126,13 @@ class Simulation:
         return twin
 
     def state(self, changing_only: bool = False) -> dict[str, np.ndarray]:
-        """Every variable that can be set, or only those that the network itself changes."""
+        """Every variable that can be set, or only those that the network itself changes.
+
+        A pathway with delays adds its spikes in flight, as "pathway.in_flight".
+        """
         written = self.program.layout.written
-        return {
+        queued = {name + IN_FLIGHT: packed(self.in_flight(name)) for name in self._queues}
+        return queued | {
             name: self.values(array)
             for name, array in self.program.arrays.items()
             if array in written or not (changing_only or array.read_only)
@@ -116,7 +141,10 @@ class Simulation:
     def restore(self, state: Mapping[str, ArrayLike]) -> None:
         """Take on some or all of another simulation's `state`, clocks included."""
         for name, values in state.items():
-            self[name] = values
+            if queue := self._queues.get(name.removesuffix(IN_FLIGHT)):
+                self._adopt(queue.load(self._memory, unpacked(np.asarray(values))))
+            else:
+                self[name] = values
         self.t = self.clock_time()
 
     @contextmanager
@@ -162,46 +190,78 @@ class Simulation:
             for buffer, parts in zip(self.program.source.buffers, self._records, strict=True)
         }
 
+    def take_records(self) -> dict[str, dict[str, np.ndarray]]:
+        """The `records`, which the simulation then forgets."""
+        records = self.records()
+        self._records = [[] for _ in self._records]
+        return records
+
     def advance(
         self,
         seconds: float,
         until: tuple[str, int] | None = None,
         between_chunks: Callable[[], None] | None = None,
+        *,
+        stop_if: Callable[[], bool] | None = None,
+        run_python: Callable[[str], None] | None = None,
     ) -> None:
-        """Simulate for `seconds`, or `until` a named integer variable has reached a value."""
-        if not 0 <= seconds < math.inf:
-            raise ValueError(f"A duration must be zero or more, and finite, not {seconds} s.")
+        """Simulate for `seconds`, or `until` a named integer variable has reached a value.
+
+        `run_python` is given the name of each network operation that is due, and its step then ends
+        a chunk. `stop_if` is asked between chunks.
+        """
+        check_duration(seconds)
         program, end = self.program, self.t + seconds
         for clock, last_step in program.source.last_steps.items():
             program.layout.view(self._memory, last_step)[0] = steps_until(end, clock.dt)
         self._watch(until)
         status = Status.PAUSED
         try:
-            while (status := self._chunk()) == Status.PAUSED:
+            while (status := self._chunk(run_python)) == Status.PAUSED:
                 if between_chunks:
                     between_chunks()
+                if stop_if and stop_if():
+                    break
         finally:
             self.t = end if status == Status.TIME_UP else self.clock_time()
-        if status == Status.FAULT:
-            error, message = program.layout.faults[self._slots[slots.FAULT // slots.SLOT] - 1]
-            value = self._slots.view(np.float64)[slots.FAULT_VALUE // slots.SLOT]
-            raise error(message.format(value))
 
     def clock_time(self) -> float:
         """The time of the next step."""
         return min(float(self.values(clock.t)[0]) for clock in self.program.description.clocks)
 
-    def _chunk(self) -> Status:
+    def _chunk(self, run_python: Callable[[str], None] | None) -> Status:
         program = self.program
         probed = tuple(self._probe.buffers) if self._probe else NOT_PROBED
         steps, started = program.steps_per_chunk, time.perf_counter()
         status = Status(program.kernel(self._address, steps, probed))
         elapsed = time.perf_counter() - started
+        if status == Status.PAUSED and not self._slots[slots.MONITOR_FULL // slots.SLOT]:
+            program.steps_per_chunk = 1 + int(steps * min(4, CHUNK_SECONDS / (elapsed + 1e-9)))
+        while status == Status.HALTED:
+            self._attend(run_python)
+            status = Status(program.kernel(self._address, 1, probed))
         if self._slots[slots.MONITOR_FULL // slots.SLOT]:
             self._empty_buffers()
-        elif status == Status.PAUSED:
-            program.steps_per_chunk = 1 + int(steps * min(4, CHUNK_SECONDS / (elapsed + 1e-9)))
         return status
+
+    def _attend(self, run_python: Callable[[str], None] | None) -> None:
+        """Deal with whatever has halted the kernel in mid-step."""
+        program, stage = self.program, self.program.source.stage
+        number = self.values(stage)[0]
+        self.set_values(stage, np.array(0))  # after an exception, the step starts afresh
+        if fault := self._slots[slots.FAULT // slots.SLOT]:
+            self._slots[slots.FAULT // slots.SLOT] = 0
+            error, message = program.layout.faults[fault - 1]
+            value = self._slots.view(np.float64)[slots.FAULT_VALUE // slots.SLOT]
+            raise error(message.format(value))
+        block = program.source.calls[number].block
+        if isinstance(block, Python):
+            assert run_python
+            run_python(block.name)
+            number += 1
+        else:
+            self._adopt(self._queues[block.name].widened(self._memory))
+        self.set_values(stage, np.array(number))
 
     def _watch(self, until: tuple[str, int] | None) -> None:
         offset, limit = 0, NEVER

@@ -7,20 +7,24 @@ from typing import Any
 
 import numpy as np
 
-from neuroac.engine import blocks, monitors
+from neuroac.engine import blocks, monitors, sums
 from neuroac.engine import description as d
 from neuroac.engine.access import FIRST, Access
 from neuroac.engine.layout import MONITOR_FULL, WATCH_LIMIT, WATCHED, Layout
 from neuroac.engine.nest import BOOL, DOUBLE, INT, NeedsPlainLoop, Value, indented
+from neuroac.engine.order import Call, grouped_by_events
+from neuroac.engine.queues import Queue
 from neuroac.engine.statements import Body
 
 SAME_TIME = 1e-4  # Brian2's Clock.epsilon_dt: times closer than this share of a step are equal
 
-WRITERS: dict[type[d.Block], Callable[[Body, Any, bool], None]] = {
+Writer = Callable[[Body, Any, bool], None]
+WRITERS: dict[type[d.Block], Writer] = {
+    d.Python: blocks.python,
     d.Update: blocks.update,
     d.Threshold: blocks.threshold,
     d.Reset: blocks.reset,
-    d.Sum: blocks.summed,
+    d.Sum: sums.summed,
     d.Pathway: blocks.pathway,
     d.SpikeSource: blocks.spike_source,
 }
@@ -55,15 +59,18 @@ class Status(IntEnum):
     PAUSED = 0
     TIME_UP = 1
     LIMIT_REACHED = 2
-    FAULT = 3
+    HALTED = 3  # in mid-step, by a fault or for something that only Python can do
 
 
 @dataclass
 class Source:
     layout: Layout
     text: str = HEADER
+    calls: list[Call] = field(default_factory=list)  # in the order in which a step makes them
     buffers: list[monitors.Buffer] = field(default_factory=list)
     last_steps: dict[d.Clock, d.Array] = field(default_factory=dict)
+    queues: dict[str, Queue] = field(default_factory=dict)
+    stage: d.Array = field(default_factory=lambda: d.Array("", "stage", np.zeros(1, np.int64)))
 
     def add_function(self, signature: str, lines: list[str]) -> None:
         self.text += "\n".join(["\n\n@inlined", f"def {signature}:", *indented(lines), ""])
@@ -71,39 +78,50 @@ class Source:
 
 def write_source(network: d.Description, real: np.dtype) -> Source:
     source = Source(Layout(real))
-    calls = []
-    for number, block in enumerate(network.blocks):
-        # Not the block's own name: Brian2 makes those up afresh for each build.
-        call = f"{type(block).__name__.lower()}_{number}(m)"
-        source.add_function(call, [*_body(source, block).nest.lines(), "return False"])
-        calls.append((block.clock, call))
-    source.add_function("run_steps(m, steps, probe)", _time_loop(source, network.clocks, calls))
+    for block in network.blocks:
+        for body in _bodies(source, block):
+            # Not the block's own name: Brian2 makes those up afresh for each build.
+            code = f"{type(block).__name__.lower()}_{len(source.calls)}(m)"
+            source.add_function(code, [*body.nest.lines(), "return False"])
+            source.calls.append(Call(block, code, body.reads, body.writes))
+    source.calls = grouped_by_events(source.calls)
+    source.add_function("run_steps(m, steps, probe)", _time_loop(source, network.clocks))
     source.text += "\n" + ENTRY.format(flush=real == np.float32)
     return source
 
 
-def _body(source: Source, block: d.Block) -> Body:
-    body = Body(block, source.layout)
+def _bodies(source: Source, block: d.Block) -> list[Body]:
     if isinstance(block, d.Monitor):
+        body = Body(block, source.layout)
         source.buffers.append(monitors.Buffer.of(block))
         monitors.record(body, source.buffers[-1])
-        return body
+        return [body]
+    if isinstance(block, d.Pathway) and block.delays:
+        queue = source.queues[block.name] = Queue(block, block.delays, source.layout)
+        return [queue.pushing(), _on_lanes_if_possible(source, block, queue.deliver)]
+    return [_on_lanes_if_possible(source, block, WRITERS[type(block)])]
+
+
+def _on_lanes_if_possible(source: Source, block: d.Block, write: Writer) -> Body:
     try:
-        WRITERS[type(block)](body, block, True)
+        write(body := Body(block, source.layout), block, True)
     except NeedsPlainLoop:
-        body = Body(block, source.layout)
-        WRITERS[type(block)](body, block, False)
+        write(body := Body(block, source.layout), block, False)
     return body
 
 
-def _time_loop(
-    source: Source, clocks: list[d.Clock], calls: list[tuple[d.Clock, str]]
-) -> list[str]:
+def _time_loop(source: Source, clocks: list[d.Clock]) -> list[str]:
     access = Access(source.layout, "the network")
     nest = access.nest
     dts = {clock: access.number(clock.dt, DOUBLE, "dt") for clock in clocks}
     nest.loop(Value("steps", INT))
     watched = f"get(m, get(m, {WATCHED}, int64), int32) >= get(m, {WATCH_LIMIT}, int64)"
+    source.layout.place(source.stage)
+    resumes = source.queues or any(isinstance(call.block, d.Python) for call in source.calls)
+    if resumes:
+        stage = access.read(source.stage, level=1).code
+        nest.add(access.write(source.stage, FIRST, Value("0", INT)))
+        watched = f"{stage} == 0 and {watched}"
     nest.add(f"if {watched}: return {Status.LIMIT_REACHED}")
     steps, running = {}, {}
     for clock in clocks:
@@ -117,8 +135,12 @@ def _time_loop(
     else:
         ticks = {clocks[0]: "True"}
         nest.add(f"now = {access.read(clocks[0].t, level=1).code}")
-    for clock, call in calls:
-        nest.add(f"if {ticks[clock]} and {call}: return {Status.FAULT}".replace("True and ", ""))
+    for number, call in enumerate(source.calls):
+        due = f"{ticks[call.block.clock]} and {call.code}".removeprefix("True and ")
+        nest.add(f"if {stage} <= {number} and {due}:" if resumes else f"if {due}:")
+        if resumes:
+            nest.add("    " + access.write(source.stage, FIRST, Value(str(number), INT)))
+        nest.add(f"    return {Status.HALTED}")
     for clock in clocks:
         step = f"({steps[clock].code} + 1)"
         time = Value(f"{step} * {dts[clock].code}", DOUBLE)

@@ -17,8 +17,11 @@ from neuroac.engine.description import (
     Constant,
     Draw,
     Statement,
+    Sum,
     Table,
     UnsupportedError,
+    Update,
+    UserFunction,
     Variable,
 )
 from neuroac.engine.layout import Layout
@@ -49,17 +52,22 @@ class Body(Access):
     def __init__(self, block: Block, layout: Layout) -> None:
         super().__init__(layout, block.name)
         self.block = block
+        over_all_synapses = isinstance(block, Sum) or (isinstance(block, Update) and block.grid)
+        self.nest.short_loops = not over_all_synapses
         self.maths = Arithmetic(self)
-        self.arrays_read: set[Array] = set()
         self._temporaries: dict[str, Operand] = {}
-        self._run(block.once, {"_idx": FIRST}, FIRST.index)
+        self._run(block.once, {"_idx": FIRST}, (FIRST.index, FIRST.index))
 
-    def each(self, positions: dict[str, Position], cell: Value) -> None:
-        """Write the statements for the cell that the open loops have reached."""
-        self._run(self.block.each, positions, cell)
+    def each(self, positions: dict[str, Position], cell: Value, start: Value = FIRST.index) -> None:
+        """Write the statements for the cell that the open loops have reached, `start + cell`."""
+        self._run(self.block.each, positions, (cell, start))
 
     def result(self, name: str) -> Operand:
         return self._temporaries[name]
+
+    def writes_at(self, position: Position) -> bool:
+        indices = {index for array in self._changing for index in self._indices_used[array]}
+        return any(self._positions.get(index) is position for index in indices)
 
     def array(self, name: str) -> Array:
         variable = self.block.names[name]
@@ -67,7 +75,7 @@ class Body(Access):
         return variable.array
 
     def _run(
-        self, statements: list[Statement], positions: dict[str, Position], cell: Value
+        self, statements: list[Statement], positions: dict[str, Position], cell: tuple[Value, Value]
     ) -> None:
         self._positions, self._cell = {"0": FIRST, **positions}, cell
         self._on_lanes = any(position.live for position in positions.values())
@@ -137,7 +145,6 @@ class Body(Access):
         return self._temporaries[name]
 
     def _read(self, variable: Variable) -> Value:
-        self.arrays_read.add(variable.array)
         level = self.nest.depth if variable.array in self._changing else 0
         return self.read(variable.array, self._position(variable), level)
 
@@ -183,8 +190,10 @@ class Body(Access):
                 match self.block.names.get(name):
                     case Builtin() as function:
                         return functions.builtin(maths, function, arguments)
+                    case UserFunction() as own:
+                        return functions.user_defined(maths, own, arguments)
                     case Table() as table:
                         return functions.look_up(maths, table, arguments)
                     case Draw() as site:
-                        return functions.draw(maths, site, arguments, self.block.clock, self._cell)
+                        return functions.draw(maths, site, arguments, self.block.clock, *self._cell)
         raise UnsupportedError(f"the expression {ast.unparse(node)}", self.block.name)

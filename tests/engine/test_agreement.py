@@ -118,6 +118,27 @@ def test_summed_variables_and_clock_driven_synapses(sizes, p):
     assert b.total[0] == b.total[-1] == 7
 
 
+def test_long_fans_of_scattered_synapses():
+    b2.seed(3)
+    cells = b2.NeuronGroup(
+        45, LEAKY + "\ntotal : 1", threshold="v > 1", reset="v = 0", refractory=ms
+    )
+    cells.drive, projections = "1 + i / 10", []
+    for doubled in (1, 2):  # the second must not write to one cell from two lanes
+        synapses = b2.Synapses(
+            cells[4:],
+            cells[:40],
+            STDP + "total_post = tanh(w * drive_pre) + j : 1 (summed)" * (doubled == 1),
+            on_pre="v_post += w * rand() / N_incoming; pre_trace += 0.01; w -= post_trace",
+            on_post="post_trace += 0.01; w += pre_trace * drive_pre",
+        )
+        synapses.connect(p=0.5, n=doubled)
+        synapses.w = "rand()"
+        projections.append(synapses)
+    assert_engine_agrees(b2.Network(cells, projections), 20 * ms)
+    assert np.ptp(cells.total[:40]) > 1
+
+
 def test_recurrent_pathways_that_read_and_write_one_variable():
     cells = leaky_cells(20)
     loop = b2.Synapses(cells, cells, "w : 1", on_pre={"a": "v_post -= 0.01", "b": "w += v_post"})

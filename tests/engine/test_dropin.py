@@ -27,6 +27,24 @@ def test_names_come_from_the_caller():
     assert network.t == cell.t == 20 * ms
 
 
+def test_the_magic_network_and_unchanged_scripts():
+    b2.start_scope()
+    tau = 10 * ms  # noqa: F841
+    cell = b2.NeuronGroup(1, "dv/dt = -v / tau : 1", method="exact")
+    cell.v = 1
+    engine.run(10 * ms)
+    own_run = b2.Network.run
+    with engine.replacing_brian2():
+        b2.run(10 * ms)
+        with pytest.raises(engine.UnsupportedError, match="profiling"):
+            b2.run(10 * ms, profile=True)
+    assert b2.Network.run is own_run
+    b2.run(10 * ms)
+    assert cell.v[0] == pytest.approx(np.exp(-3), rel=1e-12)
+    with pytest.raises(TypeError, match="options by name"):
+        engine.run(10 * ms, "text")
+
+
 def test_the_engine_and_brian2_can_take_turns():
     network, spikes = regular_cells()
     network.store()
@@ -49,19 +67,32 @@ def test_brian2_carries_on_with_delays_set_after_the_engine_ran():
     network.run(10 * ms)
     assert synapses.heard[0, 0] == 1  # the spike at 19.9 ms is still on its way
     synapses.delay = 0 * ms
-    with pytest.raises(engine.UnsupportedError, match="delays"):
-        engine.run(network, 1 * ms)
+    engine.run(network, 0.9 * ms)
+    assert synapses.heard[0, 0] == 1
+    engine.run(network, 0.1 * ms)
+    assert synapses.heard[0, 0] == 2
 
 
 def test_brian2s_seed_decides_the_noise():
-    def spikes_of(seed):
+    def spikes_of(seed, start=0.0):
         b2.seed(seed)
         inputs = b2.PoissonGroup(20, 500 * Hz)
         monitor = b2.SpikeMonitor(inputs)
-        engine.run(b2.Network(inputs, monitor), 10 * ms)
+        network = b2.Network(inputs, monitor)
+        network.t_ = start
+        engine.run(network, 10 * ms)
         return list(monitor.i)
 
-    assert spikes_of(1) == spikes_of(1) != spikes_of(2)
+    assert spikes_of(1) == spikes_of(1, start=0.5) != spikes_of(2)
+
+
+def test_a_last_sample_can_be_recorded_after_the_run():
+    network, _ = regular_cells()
+    (monitor,) = (x for x in network.objects if isinstance(x, b2.StateMonitor))
+    engine.run(network, 1 * ms)
+    monitor.record_single_timestep()
+    assert monitor.t[-2:] / ms == pytest.approx([0.9, 1])
+    assert monitor.v[0, -1] == pytest.approx(1 / 9.95)
 
 
 def test_preferences_and_device_are_left_alone():
@@ -100,6 +131,22 @@ def test_time_keeps_its_precision_in_float32():
     network.t_ = 1e5  # float32 has steps of 8 ms here
     engine.run(network, 3 * ms, precision="float32")
     assert np.diff(monitor.t / ms) == pytest.approx([0.3] * 9, rel=1e-5)
+
+
+def test_synapses_that_were_restored_and_never_connected(tmp_path):
+    def build():
+        cells = b2.NeuronGroup(2, "heard : integer", threshold="True", name="cells")
+        return b2.Network(cells, b2.Synapses(cells, cells, on_pre="heard += 1", name="links"))
+
+    network = build()
+    network["links"].connect(i=0, j=1)
+    network.store(filename=tmp_path / "state")
+    network = build()
+    with pytest.raises(b2.BrianObjectException, match="connect"):
+        engine.run(network, 1 * ms)
+    network.restore(filename=tmp_path / "state")
+    engine.run(network, 1 * ms)
+    assert list(network["cells"].heard) == [0, 10]
 
 
 def test_nothing_to_run():

@@ -1,11 +1,11 @@
-"""The engine's own exp, log and random numbers, against NumPy and SciPy."""
+"""The engine's own functions and random numbers, against NumPy and SciPy."""
 
 import brian2 as b2
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import stats
+from scipy import special, stats
 
 from neuroac import engine
 
@@ -62,6 +62,32 @@ def test_log(exp_and_log, precision, data):
 )
 def test_special_values(exp_and_log, x, expected):
     np.testing.assert_equal(exp_and_log(x), expected)
+
+
+OTHERS = {
+    "expm1": np.expm1,
+    "exprel": special.exprel,
+    "tanh": np.tanh,
+    "sin": np.sin,
+    "cos": np.cos,
+}
+
+
+def test_other_functions_on_lanes():
+    rng = np.random.default_rng(0)
+    sizes = np.concatenate([10 ** rng.uniform(-20, 20, 4000), rng.uniform(0, 40, 4000)])
+    edges = [0, 1e-300, 1e300, 709.7, 710, np.inf, np.nan, *np.arange(1, 2000) * np.pi / 2]
+    x = np.outer([1, -1], [*sizes, *edges]).ravel()
+    cells = b2.NeuronGroup(len(x), "\n".join(f"{name}_x : 1" for name in OTHERS) + "\nx : 1")
+    cells.run_regularly("; ".join(f"{name}_x = {name}(x)" for name in OTHERS))
+    cells.x = x
+    engine.run(b2.Network(cells), 0.1 * b2.ms)
+    for name, function in OTHERS.items():
+        with np.errstate(all="ignore"):
+            expected = function(x)
+        actual = getattr(cells, f"{name}_x")[:]
+        at_zeros = 1e-30 if name in ("sin", "cos") else 0  # pi is known to about 110 bits
+        np.testing.assert_allclose(actual, expected, 4 * np.finfo(float).eps, at_zeros, True, name)
 
 
 def test_subnormal_numbers_work_again_after_a_float32_run(exp_and_log):

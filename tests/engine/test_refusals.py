@@ -1,26 +1,46 @@
 """What the engine cannot run as Brian2 would, it refuses by name."""
 
+from fractions import Fraction
+
 import brian2 as b2
+import numpy as np
 import pytest
 from brian2 import ms
 
 from neuroac import engine
 
 
-def operation(cells):
-    return b2.NetworkOperation(lambda: None)
+def calling(function):
+    def feature(cells):
+        own = b2.check_units(x=1, result=1)(function)
+        group = b2.NeuronGroup(1, "x : 1", namespace={"own": own})
+        group.run_regularly("x = own(x)")
+        return group
+
+    return feature
 
 
-def delays(cells):
-    synapses = b2.Synapses(cells, cells, on_pre="v += 1", delay=1 * ms)
-    synapses.connect()
-    return synapses
+def changing_gain(cells):
+    gain = np.ones(1)
+    return calling(lambda x: gain[0] * x)(cells), b2.NetworkOperation(lambda: gain.fill(2))
 
 
-def own_function(cells):
-    double = b2.check_units(x=1, result=1)(lambda x: 2 * x)
-    group = b2.NeuronGroup(1, "x : 1", namespace={"double": double})
-    group.run_regularly("x = double(x)")
+def counter():
+    calls = 0
+
+    def count(x):
+        nonlocal calls
+        calls += 1
+        return calls
+
+    return count
+
+
+def only_in_cpp(cells):
+    own = b2.Function(None, arg_units=[1], return_unit=1)
+    own.implementations.add_implementation("cpp", "double own(double x) { return x; }")
+    group = b2.NeuronGroup(1, "x : 1", namespace={"own": own})
+    group.run_regularly("x = own(x)")
     return group
 
 
@@ -30,14 +50,6 @@ def compartments(cells):
 
 def gsl(cells):
     return b2.NeuronGroup(1, "dx/dt = -x / ms : 1", method="gsl")
-
-
-def own_object(cells):
-    class Counter(b2.BrianObject):
-        def run(self):
-            pass
-
-    return Counter()
 
 
 def circular_sum(cells):
@@ -60,12 +72,13 @@ def clock_and_cells():
 @pytest.mark.parametrize(
     ("feature", "named"),
     [
-        (operation, "NetworkOperation"),
-        (delays, "delays"),
-        (own_function, r"double\(\)"),
+        (calling(lambda x: x + np.random.rand()), r"draw random numbers \(own\)"),
+        (calling(counter()), "keep a state"),
+        (calling(lambda x: Fraction(x)), "Numba cannot compile"),
+        (only_in_cpp, "not written in Python"),
+        (changing_gain, "reads outer values"),
         (compartments, "SpatialNeuron"),
         (gsl, "GSL"),
-        (own_object, "own run method"),
         (circular_sum, "reads its own target"),
         (moving_index, "changing k and writing entry"),
     ],
@@ -77,6 +90,36 @@ def test_refused_before_any_step(feature, named):
         engine.run(network, 1 * ms)
     assert network.t == 0 * ms
     assert cells.v[0] == 0
+
+
+def test_a_reset_cannot_write_to_a_variable_linked_from_one_cell():
+    one = b2.NeuronGroup(1, "x : 1")
+    cells = b2.NeuronGroup(2, "x : 1 (linked)", threshold="True", reset="x += 1")
+    cells.x = b2.linked_var(one, "x")
+    with pytest.raises(b2.BrianObjectException, match="scalar variable x"):
+        engine.run(b2.Network(one, cells), 1 * ms)
+
+
+def test_a_replaced_random_function_is_not_taken_for_brian2s(monkeypatch):
+    steady = b2.Function(lambda cells: 0.5, arg_units=[], return_unit=1, auto_vectorise=True)
+    monkeypatch.setitem(b2.DEFAULT_FUNCTIONS, "randn", steady)
+    cells = b2.NeuronGroup(2, "dx/dt = xi / sqrt(ms) : 1", method="euler")
+    with pytest.raises(engine.UnsupportedError, match=r"\(randn\)"):
+        engine.run(b2.Network(cells), 1 * ms)
+
+
+def test_a_program_cannot_hold_network_operations():
+    with pytest.raises(engine.UnsupportedError, match="network operations"):
+        engine.compile_network(b2.Network(b2.NetworkOperation(lambda: None)))
+
+
+@pytest.mark.parametrize("delay", [-1, np.nan, np.inf])
+def test_impossible_delays(delay):
+    cells = clock_and_cells()
+    synapses = b2.Synapses(cells, cells, on_pre="v += 1", delay=delay * b2.second)
+    synapses.connect()
+    with pytest.raises(b2.BrianObjectException, match=f"delay of {delay}"):
+        engine.run(b2.Network(cells, synapses), 1 * ms)
 
 
 @pytest.mark.parametrize(("step", "index"), [(1, 3), (-1, -1)])
