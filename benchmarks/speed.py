@@ -3,6 +3,8 @@
 import argparse
 import statistics
 import tempfile
+from functools import partial
+from itertools import pairwise
 
 import brian2 as b2
 from timing import command, command_rows, hand_written, interleave, ratio, row, timed
@@ -48,13 +50,24 @@ def scaling(rounds):
         "two cores": {"rats": 300, "jobs": 2},
         "float64": {"rats": 30, "precision": "float64"},
         "3,000 rats": {"rats": 3000},
-        "100 place cells": {"rats": 300, "params": {"place_cells": 100}},
-        "5,000 place cells": {"rats": 30, "params": {"place_cells": 5000}},
     }
     for name in list(cases)[1:]:
         pair = {key: lambda key=key: fused("combined", **cases[key]) for key in ("one core", name)}
         speeds = interleave(pair, 1 if name == "3,000 rats" else rounds, name)
         row(f"steps/s with {name} against the default", ratio(speeds[name], speeds["one core"]))
+
+
+def cells(rounds):
+    runs = {
+        count: partial(fused, "combined", rats, params={"place_cells": count})
+        for count, rats in ((50, 300), (500, 300), (5000, 30), (50000, 3))
+    }
+    speeds = interleave(runs, rounds, "Place cells")
+    for few, many in [*pairwise(runs), (50, 50000)]:
+        row(
+            f"time for a step with {many:,} place cells against {few:,}",
+            ratio(speeds[few], speeds[many]),
+        )
 
 
 def changes():
@@ -77,6 +90,7 @@ if __name__ == "__main__":
         race = loop and (lambda model=model: loop.simulate("dmp", model == "combined", 200)[1] / 10)
         one_core(model, arguments.rounds, race, rats=200)
     scaling(arguments.rounds)
+    cells(arguments.rounds)
     changes()
     main_job = "run dmp --model combined --rats 1000 --seed 1 --out dmp.nc"
     command_rows(["--help", "run dmp --rats 1", main_job], 3)
