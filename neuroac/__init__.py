@@ -11,7 +11,6 @@ if TYPE_CHECKING:
     from neuroac.experiments.cohort import repeat as repeat
     from neuroac.experiments.cohort import run as run
     from neuroac.experiments.driven import drive as drive
-    from neuroac.experiments.fitting import fit as fit
     from neuroac.experiments.mazes import maze as maze
     from neuroac.experiments.rat import Rat as Rat
     from neuroac.experiments.replay import rat_from as rat_from
@@ -20,7 +19,6 @@ if TYPE_CHECKING:
     from neuroac.experiments.results import load as load
     from neuroac.experiments.results import recordings as recordings
     from neuroac.experiments.results import save as save
-    from neuroac.experiments.sweeps import sweep as sweep
     from neuroac.experiments.watermaze import build as build
     from neuroac.exports import export as export
     from neuroac.lessons import lesson as lesson
@@ -28,6 +26,8 @@ if TYPE_CHECKING:
     from neuroac.measuring import read_tracks as read_tracks
     from neuroac.params import Params as Params
     from neuroac.params import SpikingParams as SpikingParams
+    from neuroac.studies.fitting import fit as fit
+    from neuroac.studies.sweeps import sweep as sweep
     from neuroac.views import movie as movie
     from neuroac.views import plot as plot
 
@@ -39,18 +39,18 @@ _MODULES = {
     "circuit.parts": ["Neuron", "Parts", "Rule"],
     "experiments.cohort": ["repeat", "run"],
     "experiments.driven": ["drive"],
-    "experiments.fitting": ["fit"],
+    "experiments.mazes": ["maze"],
     "experiments.rat": ["Rat"],
     "experiments.replay": ["rat_from", "replay"],
     "experiments.request": ["Record"],
     "experiments.results": ["load", "recordings", "save"],
-    "experiments.sweeps": ["sweep"],
     "experiments.watermaze": ["build"],
     "exports": ["export"],
-    "experiments.mazes": ["maze"],
     "lessons": ["lesson"],
     "measuring": ["measure", "read_tracks"],
     "params": ["Params", "SpikingParams"],
+    "studies.fitting": ["fit"],
+    "studies.sweeps": ["sweep"],
     "views": ["movie", "plot"],
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names}

@@ -47,7 +47,7 @@ LAYERS = [
     {"params", "files", "step", "engine"},
     {"circuit", "worlds", "published", "behaviour"},
     {"experiments", "plots"},
-    {"measuring"},
+    {"measuring", "studies"},
     {"views", "exports", "lessons"},
     {"app"},
     {"cli"},

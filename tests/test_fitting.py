@@ -14,9 +14,9 @@ from neuroac.cli import app
 from neuroac.cli.summaries import fit_summary
 from neuroac.errors import InputError
 from neuroac.experiments.protocol import parse_protocol
-from neuroac.experiments.scales import Scale
-from neuroac.experiments.search import Search, Tried
 from neuroac.params import Params
+from neuroac.studies.scales import Scale
+from neuroac.studies.search import Search, Tried
 
 TEXT = 'timeout_s = 30\nplatform_diameter_m = 0.3\n[[stage]]\ndays = 3\ntrials = 4\nplatform = "NE"'
 QUICK = parse_protocol(TEXT, "quick")
@@ -117,7 +117,8 @@ def test_the_command_fits_two_tables_past_divergence_and_prints_its_rats(
     np.testing.assert_allclose(fit.fitted, curve)
     assert f"{np.sqrt(np.mean((fit.observed.values - curve) ** 2)):.1f} s" in said
     with pytest.raises(InputError, match="This is a fit"):
-        neuroac.plot(fit)
+        neuroac.plot(fit, "value")
+    assert len(neuroac.plot(fit).axes) > 1
 
 
 def test_the_number_of_threads_changes_nothing():

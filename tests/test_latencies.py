@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 import neuroac
 from neuroac.errors import InputError
 from neuroac.experiments.experiment import Experiment
-from neuroac.experiments.observed import observe
 from neuroac.experiments.protocol import parse_protocol
+from neuroac.studies.observed import observe
 
 TWO_BY_TWO = """
 timeout_s = 60

@@ -29,7 +29,7 @@ RUN_ELSEWHERE = {
     "python analysis/": "tests/test_scripts.py, at small size",
     "python tests/": "these are checks themselves",
     "python benchmarks": "run by hand",
-    "neuroac sweep dmp --vary": "tests/studies, on submitit's local executor",
+    "neuroac sweep dmp --vary": "tests/test_sweeps.py, on submitit's local executor",
 }
 
 
@@ -87,6 +87,12 @@ def test_the_tutorial_runs_as_a_notebook_and_shows_its_figures(tmp_path, monkeyp
     notebook = nbformat.reads(stored, 4)
     nbformat.validate(notebook)
     nbclient.execute(notebook, cwd=tmp_path)
+    assert not [
+        x
+        for cell in notebook.cells
+        for x in cell.get("outputs", [])
+        if "arning" in x.get("text", "")
+    ]
     drawing = [x for x in notebook.cells if x.cell_type == "code" and "neuroac.plot(" in x.source]
     assert len(drawing) >= 5
     for cell in drawing:

@@ -12,9 +12,9 @@ from test_cli import COMMAND
 
 import neuroac
 from neuroac.errors import DivergenceError, InputError, NeuroacError
-from neuroac.experiments import batches, cluster, sweeps
 from neuroac.experiments.results import require_result
 from neuroac.plots.sweeps import heat_map, scored_trials
+from neuroac.studies import batches, cluster, sweeps
 
 VARY = {"actor_rate": [0.3, 0.1], "critic_rate": [0.05, 0.1, 50], "place_lesion": [0, 0.5]}
 FEW = {"actor_rate": [0.1, 0.2, 0.3]}
@@ -59,6 +59,10 @@ def test_several_points_are_never_taken_for_one_cohort(swept):
     for mixed in (swept, swept.isel(actor_rate=0), swept.mean(list(VARY), keep_attrs=True)):
         with pytest.raises(InputError, match="This is a sweep"):
             require_result(mixed)
+    assert len(neuroac.plot(swept).axes) == len(heat_map(swept).axes)
+    point = swept.isel(dict.fromkeys(VARY, 0))
+    assert neuroac.replay(point, 1, 3).latency == point.latency.sel(rat=1, trial=3)
+    assert neuroac.rat_from(point, 1, 2).trials_done == 2
 
 
 def test_the_heat_map_shows_each_mean_in_its_place(swept):

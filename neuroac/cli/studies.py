@@ -74,10 +74,10 @@ def sweep(
     out, picture = result_and_picture(f"{Path(protocol).stem}-sweep.nc", out, overwrite)
 
     from neuroac.cli.summaries import sweep_summary
-    from neuroac.experiments import sweeps
     from neuroac.experiments.protocol import load_protocol
     from neuroac.plots import style
     from neuroac.plots.sweeps import heat_map, scored_trials
+    from neuroac.studies import sweeps
 
     loaded = load_protocol(protocol)
     probes = [not x.platforms for x in loaded.stages for _ in range(x.days * x.trials)]
@@ -140,9 +140,10 @@ def fit(
     out, picture = result_and_picture(f"{Path(files[0]).stem}-fit.nc", out, overwrite)
 
     from neuroac.cli.summaries import fit_summary, run_commands
-    from neuroac.experiments import fitting, results
+    from neuroac.experiments import results
     from neuroac.plots import style
     from neuroac.plots.fits import fit_figure
+    from neuroac.studies import fitting
 
     pairs = list(zip(protocol, files, strict=True))
     result = fitting.fit(pairs, free=bounds, where=rows, budget=budget, folds=folds, **common)

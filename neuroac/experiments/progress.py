@@ -1,5 +1,6 @@
 """What a cohort has done so far, and a bar that shows it."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -41,8 +42,7 @@ def progress_bar(total: int, rats_done: Callable[[], float], show: bool | None) 
                     self.update(task, completed=done, total=total, description="Swimming")
             return super().get_renderables()
 
-    console = Console(stderr=True)
-    if not shown(console, show):
+    if not (console := console_for(show)):
         yield
         return
     count = f"{{task.completed:,.0f}} of {total:,} rats"
@@ -53,9 +53,13 @@ def progress_bar(total: int, rats_done: Callable[[], float], show: bool | None) 
 
 
 def counted(items: Iterable[Item], total: int, doing: str, show: bool | None) -> Iterable[Item]:
+    console = console_for(show)
+    return track(items, doing, total, console=console) if console else items
+
+
+def console_for(show: bool | None) -> Console | None:
+    """Where a bar goes, if one is wanted: by default, in terminals and notebooks."""
     console = Console(stderr=True)
-    return track(items, doing, total, console=console) if shown(console, show) else items
-
-
-def shown(console: Console, show: bool | None) -> bool:
-    return console.is_terminal or console.is_jupyter if show is None else show
+    if console.is_jupyter:  # rich's own bars for notebooks need ipywidgets
+        console = Console(file=sys.stdout, force_jupyter=False, force_terminal=True)
+    return console if (console.is_terminal if show is None else show) else None

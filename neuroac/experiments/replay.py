@@ -32,7 +32,7 @@ def replay(
 def replays(result: xr.Dataset, rat: int, wishes: Sequence[Mapping[str, Any]]) -> list[xr.Dataset]:
     """A recording for each set of `replay`'s options. The rat is run again once at most."""
     stored = _behaviour(result, rat)
-    experiment, there = Experiment.from_attrs(result.attrs), stored.trial.values.tolist()
+    experiment, there = Experiment.from_attrs(stored.attrs), stored.trial.values.tolist()
     requests = []
     for wish in wishes:
         trials = existing("trial", there if wish.get("trials") is None else wish["trials"], there)
@@ -74,7 +74,7 @@ def rat_from(result: xr.Dataset, rat: int = 0, trials: int | None = None) -> Rat
         raise InputError("A driven rat cannot be taken further. Drive it with more tracks instead.")
     last = max(stored.trial.values.tolist())
     (trials,) = existing("trial", last if trials is None else trials, range(last + 1))
-    again = _newborn(Experiment.from_attrs(result.attrs), rat).swim(trials)
+    again = _newborn(Experiment.from_attrs(stored.attrs), rat).swim(trials)
     require_same(stored, again.result().isel(rat=0))
     return again
 

@@ -91,8 +91,8 @@ def require_result(result: xr.Dataset) -> xr.Dataset:
     """A result over (rat, trial), also after users have picked out a single rat or trial."""
     if result.attrs.get("neuroac_kind") == "fit":
         raise InputError(
-            "This is a fit, which holds no rats. Its picture was saved beside it, and the "
-            "`neuroac run` command that it printed gives rats with its values."
+            "This is a fit, which holds no rats. Draw it with no view named. The `neuroac run` "
+            "command that it printed gives rats with its values."
         )
     if result.attrs.get("neuroac_kind") == "sweep":
         result = _one_point(result)

@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
 import brian2 as b2
-from rich.console import Console
 from rich.progress import Progress
 
 from neuroac.errors import InputError
-from neuroac.experiments.progress import shown
+from neuroac.experiments.progress import console_for
 from neuroac.experiments.results import FORMAT_VERSION, versions
 from neuroac.experiments.watermaze import preferences
 from neuroac.step import SCHEDULE
@@ -37,8 +36,8 @@ def check_size(numbers: int) -> None:
 @contextmanager
 def counting(trials: int, show: bool | None) -> Iterator[Callable[[float], None]]:
     """A bar, by default in terminals and notebooks, and a function to tell it how far we are."""
-    console = Console(stderr=True)
-    hidden = not shown(console, show)
+    console = console_for(show)
+    hidden = console is None
     with Progress(console=console, transient=True, disable=hidden, redirect_stdout=False) as bar:
         task = bar.add_task("Training", total=trials)
         yield lambda done: None if hidden else bar.update(task, completed=done)

@@ -11,15 +11,15 @@ import xarray as xr
 
 from neuroac.circuit.parts import Parts
 from neuroac.errors import DivergenceError, InputError, NeuroacError
-from neuroac.experiments.batches import Batches
 from neuroac.experiments.experiment import RATS, Experiment, LesionsLike, ProtocolLike
 from neuroac.experiments.grid import experiment_at
-from neuroac.experiments.observed import Latencies, Observed, Where, observe
 from neuroac.experiments.progress import progress_bar
 from neuroac.experiments.results import provenance
-from neuroac.experiments.scales import Scale
-from neuroac.experiments.search import Search, Tried
 from neuroac.params import Range
+from neuroac.studies.batches import Batches
+from neuroac.studies.observed import Latencies, Observed, Where, observe
+from neuroac.studies.scales import Scale
+from neuroac.studies.search import Search, Tried
 
 ROUNDS, BUDGET_EACH = 10, 4000  # ours
 UNDETERMINED = 0.5  # ours: a parameter is so if the data leave this share of its bounds' spread

@@ -8,9 +8,9 @@ from contextlib import closing
 from typing import Any
 
 from neuroac.errors import InputError, NeuroacError, missing_extra, unknown
-from neuroac.experiments.batches import Batches, Cohort, Outcome
-from neuroac.experiments.journal import Journal
 from neuroac.params import Range
+from neuroac.studies.batches import Batches, Cohort, Outcome
+from neuroac.studies.journal import Journal
 
 KINDS = ("slurm", "local")
 TASKS, CORES, MINUTES = 16, 4, 60  # ours: asked of SLURM unless the user says otherwise

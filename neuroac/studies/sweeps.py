@@ -11,8 +11,6 @@ import xarray as xr
 
 from neuroac.circuit.parts import Parts
 from neuroac.errors import DivergenceError, InputError
-from neuroac.experiments.batches import Batches, Cohort, Outcome
-from neuroac.experiments.cluster import Cluster
 from neuroac.experiments.experiment import MOST_SWIMS, Experiment, LesionsLike, ProtocolLike
 from neuroac.experiments.grid import (
     LESION_NAMES,
@@ -22,11 +20,13 @@ from neuroac.experiments.grid import (
     experiment_at,
     points_of,
 )
-from neuroac.experiments.journal import Journal
 from neuroac.experiments.progress import progress_bar
 from neuroac.experiments.results import COLUMNS, make_result, netcdf, provenance
 from neuroac.files import check_writable, write_whole
 from neuroac.params import params_for
+from neuroac.studies.batches import Batches, Cohort, Outcome
+from neuroac.studies.cluster import Cluster
+from neuroac.studies.journal import Journal
 
 
 def sweep(

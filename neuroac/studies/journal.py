@@ -11,9 +11,9 @@ from pathlib import Path
 import numpy as np
 
 from neuroac.errors import DivergenceError, InputError
-from neuroac.experiments.batches import Cohort, Outcome
 from neuroac.experiments.results import COLUMNS, versions
 from neuroac.files import write_whole
+from neuroac.studies.batches import Cohort, Outcome
 
 
 class Journal:

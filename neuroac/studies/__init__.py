@@ -1,0 +1,1 @@
+"""Many cohorts at once: sweeps and fits."""

@@ -1,0 +1,84 @@
+"""The named views: what each draws, and what it needs of a rat."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import xarray as xr
+
+from neuroac import plots
+from neuroac.experiments.experiment import Experiment
+from neuroac.experiments.request import nearest_cell
+from neuroac.experiments.signals import CELLS
+from neuroac.plots.style import SIZE, SQUARE
+
+
+@dataclass
+class Order:
+    """What a view will fetch of a rat, as options of `replay`, and draw it with."""
+
+    experiment: Experiment
+    swim: xr.Dataset  # the result of the last trial shown
+    one_trial: bool  # whether that alone was asked for
+    fetch: dict[str, Any]
+    options: dict[str, Any]
+
+    @property
+    def cell_at_platform(self) -> int:
+        platform = np.nan_to_num([self.swim.platform_x, self.swim.platform_y])
+        return nearest_cell(self.experiment, platform)
+
+
+def _field_at_platform(order: Order) -> None:
+    order.options.setdefault("cell", order.cell_at_platform)
+
+
+def _one_population(order: Order) -> None:
+    order.fetch["populations"] = [order.options.get("population", "place")]
+    if order.fetch["populations"] == ["place"]:
+        _field_at_platform(order)
+
+
+def _one_source(order: Order) -> None:
+    order.fetch["synapses_from"] = [order.options.pop("source", order.cell_at_platform)]
+
+
+def _weights_within_a_trial(order: Order) -> None:
+    if order.one_trial:
+        order.fetch["weight_interval_s"] = max(0.1, float(order.swim.latency) / 300)
+
+
+@dataclass(frozen=True)
+class View:
+    draw: Callable[..., Any]
+    size: tuple[float, float]
+    needs: tuple[str, ...] | None = ()  # populations; None if the result alone will do
+    whole_course: bool = False  # whether it shows many trials unless told otherwise
+    options: tuple[str, ...] = ()
+    adjust: Callable[[Order], None] | None = None
+    projection: str | None = None
+
+
+WEIGHTS, ONE_CELL = ("weights",), ("population", "cell")
+VIEWS = {
+    "learning": View(plots.learning_curve, SIZE, None),
+    "paths": View(plots.swim_paths, SQUARE),
+    "occupancy": View(plots.occupancy, SQUARE, whole_course=True),
+    "fields": View(plots.place_fields, SQUARE, options=("cell",), adjust=_field_at_platform),
+    "rate-map": View(plots.rate_map, SQUARE, (), True, ONE_CELL, _one_population),
+    "activity": View(plots.activity, (11, 8), CELLS),
+    "dopamine": View(plots.dopamine_by_trial, (9, 6), ("dopamine",), whole_course=True),
+    "value": View(plots.value_map, SQUARE, WEIGHTS),
+    "value-surface": View(plots.value_surface, SQUARE, WEIGHTS, projection="3d"),
+    "actions": View(plots.action_arrows, SQUARE, WEIGHTS),
+    "weights": View(plots.weight_map, SQUARE, WEIGHTS, options=ONE_CELL),
+    "weights-over-time": View(
+        plots.weights_over_time, SIZE, WEIGHTS, True, ONE_CELL, _weights_within_a_trial
+    ),
+    "synapse": View(plots.one_synapse, (11, 7), CELLS, False, (*ONE_CELL, "source"), _one_source),
+    "coordinates": View(plots.coordinate_maps, (12, 5), WEIGHTS),
+    "gradients": View(plots.coordinate_gradients, SQUARE, WEIGHTS),
+    "goal": View(plots.remembered_goal, SQUARE, ("goal", "weights")),
+    "circuit": View(plots.circuit_diagram, (11, 6), None),
+}
