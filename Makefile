@@ -13,7 +13,7 @@ test: $(VENV)/installed-dev
 	$(BIN)/mypy
 	$(BIN)/pytest -n auto --dist loadgroup
 
-installs: $(VENV)/installed
+installs: $(VENV)/installed-dev
 	$(BIN)/python tests/installs.py
 
 figures: $(VENV)/installed-dev
