@@ -37,7 +37,7 @@ class Variables:
             return d.Table(self.arrays[variable], variable.values.shape, variable.dt, oversampling)
         if not isinstance(variable, b2.Function) or isinstance(variable, b2.BinomialFunction):
             return None
-        if variable is not BUILT_IN.get(name):
+        if variable is not BUILT_IN.get(name, False):
             return user_function(name, variable, owner)
         return d.Builtin(name, variable.pyfunc)
 
