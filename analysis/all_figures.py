@@ -6,5 +6,6 @@ from pathlib import Path
 import common
 
 if __name__ == "__main__":
-    names = {path.stem for path in Path(__file__).parent.glob("*.py")} - {"all_figures", "common"}
+    others = {"all_figures", "common", "fit_preset"}
+    names = {path.stem for path in Path(__file__).parent.glob("*.py")} - others
     common.main(*(importlib.import_module(name) for name in sorted(names)))

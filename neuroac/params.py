@@ -46,14 +46,17 @@ class Pauses(NamedTuple):
 
 
 def _constant(
-    default: float, source: str, low: float, high: float, meaning: str, built_in: bool = False
+    default: float, source: str, low: float, high: float, meaning: str, role: str = "plain"
 ) -> Any:
-    about = {"source": source, "range": Range(low, high), "meaning": meaning, "built_in": built_in}
+    about = {"source": source, "range": Range(low, high), "meaning": meaning, "role": role}
     return field(default=default, metadata=about)
 
 
 # One that sets a size, a clock or an array. Any other can change without a new network.
-_built_in = partial(_constant, built_in=True)
+_built_in = partial(_constant, role="built in")
+
+# One of a mechanism that the paper lacks. At 0 it is off.
+_addition = partial(_constant, 0.0, OURS, 0, role="addition")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,6 +91,14 @@ class Params:
     )
     goal_reach_m: float = _constant(0.03, OURS, 0, 100, "Nearness that empties the goal memory")
 
+    wall_pull: float = _addition(100, "Drive towards the wall in a naive rat")
+    wall_avoidance: float = _addition(100, "Drive away from it in a practised one")
+    wall_fading: float = _addition(1, "Share of that change made at each stay on the platform")
+    goal_pull: float = _addition(100, "Drive of the direction cells towards a remembered goal")
+    overnight_goal_loss: float = _addition(1, "Chance that a night empties the goal memory")
+    overnight_weight_loss: float = _addition(1, "Share of critic and actor weights lost in a night")
+    overnight_coordinate_loss: float = _addition(1, "Share of X and Y weights lost in a night")
+
     def __post_init__(self) -> None:
         for item in fields(self):
             object.__setattr__(self, item.name, self.check(item.name, getattr(self, item.name)))
@@ -119,8 +130,18 @@ class Params:
         return Pauses(0, 0, 0)
 
     @property
+    def extended(self) -> bool:
+        """Whether the circuit has cells beyond the paper's. They are left out unless in use."""
+        return any(getattr(self, name) for name in ADDITIONS)
+
+    @property
     def built_in(self) -> tuple[float, ...]:
-        return tuple(getattr(self, x.name) for x in fields(self) if x.metadata["built_in"])
+        """What a network cannot change once it is built."""
+        return self.extended, *(getattr(self, name) for name in self.with_role("built in"))
+
+    @classmethod
+    def with_role(cls, role: str) -> list[str]:
+        return [item.name for item in fields(cls) if item.metadata["role"] == role]
 
     @classmethod
     def check(cls, name: str, value: object) -> Any:
@@ -135,6 +156,9 @@ class Params:
     def changed(self, changes: Mapping[str, object]) -> Self:
         """A copy with some constants replaced by numbers, or by their text."""
         return replace(self, **{name: self.check(name, x) for name, x in changes.items()})
+
+
+ADDITIONS = Params.with_role("addition")
 
 
 def _retuned(name: str, default: float) -> Any:
@@ -204,6 +228,11 @@ class SpikingParams(Params):
         for name in ("discount", "trace_decay"):
             if getattr(self, name) == 0:
                 raise InputError(f"{name} must be above 0 in the spiking circuit.")
+        for name in ADDITIONS:
+            if getattr(self, name):
+                raise InputError(
+                    f"The spiking circuit has no {name}. Leave it at 0, or use --neurons rate."
+                )
 
     @property
     def stroke_s(self) -> float:

@@ -6,7 +6,14 @@ A world is a group of one "cell" that offers these variables:
     ended    1 once the trial is over, so that no more reward can follow
     fresh    1 if the animal has just been carried, so that there is nothing to learn from
 
-It also holds the `TREATMENT` that the animal is under.
+It also holds the `TREATMENT` that the animal is under. The water maze's circuits read these too:
+
+    x, y               where the rat is
+    moved_x, moved_y   its self-motion in the last step
+    on_platform        1 while it stands on the platform after a swim
+    morning            1 during the first trial after a night
+
+They answer by setting `steer_x` and `steer_y`.
 """
 
 from collections.abc import Iterable

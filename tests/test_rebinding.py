@@ -2,7 +2,6 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import fields
 
 import numpy as np
 import pytest
@@ -13,12 +12,7 @@ from neuroac.engine import compile_network
 from neuroac.experiments import rat as rats
 from neuroac.experiments.experiment import Experiment
 from neuroac.experiments.watermaze import build_network, structure
-from neuroac.params import params_for
-
-
-def nudged(item):
-    """Another value than the default, which is fit together with all the other nudged ones."""
-    return item.default * 0.95 if item.default else 0.3
+from neuroac.params import ADDITIONS, params_for
 
 
 def memory(program, experiment):
@@ -34,12 +28,17 @@ def builds(monkeypatch):
     return built
 
 
-@pytest.mark.parametrize("neurons", ["rate", "spiking"])
-def test_every_constant_that_is_not_built_in_is_rebound(neurons, builds):
-    free = [item for item in fields(params_for(neurons)) if not item.metadata["built_in"]]
-    usual = Experiment.of("dmp", neurons=neurons)
-    changed = Experiment.of("dmp", neurons=neurons, params={x.name: nudged(x) for x in free})
-    before = memory(rats.litter(usual).program, usual)
+@pytest.mark.parametrize(
+    ("neurons", "preset"), [("rate", None), ("rate", "rats"), ("spiking", None)]
+)
+def test_every_constant_that_is_not_built_in_is_rebound(neurons, preset, builds):
+    def experiment(changes):
+        return Experiment.of("dmp", neurons=neurons, preset=preset, params=changes)
+
+    usual = experiment({})
+    free = params_for(neurons).with_role("plain") + (ADDITIONS if preset else [])
+    nudged = {name: 0.95 * getattr(usual.params, name) for name in free}
+    before, changed = memory(rats.litter(usual).program, usual), experiment(nudged)
     builds.clear()
     rebound = rats.litter(changed).program
     assert not builds
@@ -47,9 +46,9 @@ def test_every_constant_that_is_not_built_in_is_rebound(neurons, builds):
     assert rebound.source.text == fresh.source.text
     np.testing.assert_array_equal(memory(rebound, changed), memory(fresh, changed))
     # Each one arrives on its own account, too.
-    for item in free:
-        one = Experiment.of("dmp", neurons=neurons, params={item.name: nudged(item)})
-        assert (memory(rats.litter(one).program, one) != before).any(), item.name
+    for name, value in nudged.items():
+        one = experiment({name: value})
+        assert (memory(rats.litter(one).program, one) != before).any(), name
 
 
 def test_sizes_clocks_and_own_neurons_need_their_own_network():

@@ -36,4 +36,9 @@ def test_one_command_draws_every_figure(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "argv", ["all_figures.py", "--rats", "3", "--out", str(tmp_path)])
     runpy.run_path(str(ROOT / "analysis" / "all_figures.py"), run_name="__main__")
     drawn = {path.stem for path in tmp_path.glob("*.png") if imread(path).std() > 0.05}
-    assert drawn >= {"morris", "rats_rate_and_spiking", *(f"figure{n}" for n in range(1, 9))}
+    assert drawn >= {
+        "morris",
+        "preset",
+        "rats_rate_and_spiking",
+        *(f"figure{n}" for n in range(1, 9)),
+    }

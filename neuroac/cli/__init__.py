@@ -12,12 +12,21 @@ from typer import Argument, Option
 
 from neuroac import __version__
 from neuroac.cli import animals, looking, studies, teaching
-from neuroac.cli.options import Overwrite, parse_numbers, parse_pairs
+from neuroac.cli.options import (
+    Lesions,
+    Model,
+    Neurons,
+    Overwrite,
+    Preset,
+    Quiet,
+    Seed,
+    Settings,
+    parse_numbers,
+    parse_pairs,
+)
 from neuroac.errors import NeuroacError
-from neuroac.params import params_for
-
-Neurons = Annotated[str, Option(help="rate or spiking.")]
-Preset = Annotated[str | None, Option(help="A named set of constants.", show_default="paper")]
+from neuroac.experiments.presets import preset_for
+from neuroac.params import ADDITIONS, Params, params_for
 
 app = typer.Typer(
     add_completion=False,
@@ -48,23 +57,17 @@ def _options(
 @app.command()
 def run(
     protocol: Annotated[str, Argument(help="rmw, dmp, place, random, or a TOML file.")],
-    model: Annotated[str, Option(help="combined or actor-critic.")] = "combined",
+    model: Model = "combined",
     neurons: Neurons = "rate",
     rats: Annotated[int, Option(help="How many rats.")] = 100,
-    seed: Annotated[int, Option(help="The same seed gives the same rats.")] = 0,
+    seed: Seed = 0,
     out: Annotated[
         Path | None,
         Option(help="The result's .nc file; a .png goes beside it.", show_default="PROTOCOL.nc"),
     ] = None,
     preset: Preset = None,
-    settings: Annotated[
-        list[str] | None,
-        Option("--set", metavar="NAME=VALUE", help="Change a constant: see `neuroac params`."),
-    ] = None,
-    lesion: Annotated[
-        list[str] | None,
-        Option(metavar="NAME=FRACTION", help="Of place, critic, actor, coordinates or dopamine."),
-    ] = None,
+    settings: Settings = None,
+    lesion: Lesions = None,
     jobs: Annotated[
         int | None, Option(help="Threads for the fused engine.", show_default="all cores")
     ] = None,
@@ -87,7 +90,7 @@ def run(
     ] = None,
     example: Annotated[bool, Option(help="Keep what the views need of rat 0.")] = True,
     overwrite: Overwrite = False,
-    quiet: Annotated[bool, Option("--quiet", help="Show no progress and no table.")] = False,
+    quiet: Quiet = False,
 ) -> None:
     """Take rats through the water maze, save the result and draw the learning curve."""
     from neuroac.cli import running
@@ -120,12 +123,16 @@ def print_protocol(
 
 
 @app.command("params")
-def print_params(neurons: Neurons = "rate") -> None:
+def print_params(neurons: Neurons = "rate", preset: Preset = None) -> None:
     """List the constants that --set can change."""
-    print(f"{'NAME':25}{'DEFAULT':9}{'SOURCE':8}MEANING")
-    for item in fields(params_for(neurons)):
-        about = item.metadata
-        print(f"{item.name:25}{item.default:<9g}{about['source']:8}{about['meaning']}")
+    kind = params_for(neurons)
+    fitted = preset_for(preset, neurons)
+    print(f"{'NAME':27}{'DEFAULT':9}{'SOURCE':8}MEANING")
+    for item in fields(kind):
+        if kind is Params or item.name not in ADDITIONS:
+            value, about = fitted.get(item.name, item.default), item.metadata
+            source = "preset" if item.name in fitted else about["source"]
+            print(f"{item.name:27}{value:<9g}{source:8}{about['meaning']}")
 
 
 app.add_typer(looking.commands)

@@ -45,7 +45,7 @@ def run(
     model: "combined" or "actor-critic".
     neurons: "rate" or "spiking".
     seed: rat k depends on this and on k, and not on `rats` or `jobs`.
-    preset: a named set of constants to start from.
+    preset: "paper", the default, or "rats", which is fitted to real ones.
     params: constants to change, such as {"place_cells": 100}, or a whole `Params`.
     parts: your own place fields, critic neurons or learning rules.
     lesions: fractions of "place", "critic", "actor", "coordinates" or "dopamine" to destroy.

@@ -41,6 +41,8 @@ class Plan:
             days += [first + day for day in range(stage.days) for _ in range(stage.trials)]
         self.day = np.array(days[1:])
         self.trial_of_day = np.arange(len(self.day)) - np.searchsorted(self.day, self.day) + 1
+        # A rat that has swum before starts a new protocol on a new day.
+        self.after_night = np.diff(self.day, prepend=0 if trials_before else 1) > 0
         self.stroke_limit = np.array(limits)
         self.probe = np.concatenate(
             [np.full(stage.days * stage.trials, not stage.platforms) for stage in self.stages]
@@ -76,6 +78,7 @@ class Plan:
             "platform_y": platform.imag,
             "has_platform": 1.0 - self.probe,
             "stroke_limit": self.stroke_limit,
+            "after_night": self.after_night,
             **{f"planned_{name}": column for name, column in self.treatment.items()},
         }
         return {name: np.concatenate([column, [0]]) for name, column in columns.items()}

@@ -232,7 +232,9 @@ class Rat:
 
     def _take_over(self, younger: "Rat") -> None:
         state = younger._simulation.state(changing_only=True)
-        self._simulation.restore({k: x for k, x in state.items() if not k.startswith("trials.")})
+        # Only one of the two may have the additions to the paper's circuit.
+        shared = state.keys() & self._simulation.program.arrays
+        self._simulation.restore({k: state[k] for k in shared if not k.startswith("trials.")})
         self["pool.trial"] = self["pool.trials_done"] = 0
 
     def _record_trial(self, recorder: Recorder, between_chunks: Callable[[], None] | None) -> None:

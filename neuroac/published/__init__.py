@@ -12,7 +12,7 @@ from pathlib import Path
 import xarray as xr
 
 from neuroac.errors import unknown
-from neuroac.params import Params
+from neuroac.params import ADDITIONS, Params
 
 CREDIT = "Foster et al. (2000)"
 TASK = ("pool_diameter_m", "platform_diameter_m", "timeout_s", "metres_per_second")
@@ -49,9 +49,16 @@ def curve(figure: str) -> xr.DataArray:
 def curve_for(result: xr.Dataset) -> xr.DataArray | None:
     """The paper's curve for a result's model and protocol, if it was run in the paper's pool.
 
-    A spiking circuit is held to the same curve as the rate model that it follows.
+    A spiking circuit is held to the same curve as the rate model that it follows. One with
+    additions is held to the real rats' latencies, as paths at the model's speed.
     """
-    figure = FIGURES.get((result.attrs["model"], result.attrs["protocol"]))
     params, paper = json.loads(result.attrs["params"]), Params()
-    same_task = all(params[name] == getattr(paper, name) for name in TASK)
-    return curve(figure) if figure and same_task else None
+    subject = "rats" if any(params.get(name) for name in ADDITIONS) else result.attrs["model"]
+    figure = FIGURES.get((subject, result.attrs["protocol"]))
+    if not figure or any(params[name] != getattr(paper, name) for name in TASK):
+        return None
+    if subject != "rats":
+        return curve(figure)
+    latency, speed = curve(figure), paper.metres_per_second
+    path = (speed * latency).assign_coords(errorbar=speed * latency.errorbar)
+    return path.rename("path_length").assign_attrs(units="m", source=f"Real rats: {latency.source}")

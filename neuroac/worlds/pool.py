@@ -21,6 +21,7 @@ platform_x : metre      # on a probe trial, where the platform last stood
 platform_y : metre
 has_platform : 1
 stroke_limit : integer
+after_night : 1
 """ + "".join(f"planned_{name} : 1\n" for name in TREATMENTS)
 
 # What came of it. A stroke is one step of swimming.
@@ -43,6 +44,7 @@ reward : 1
 ended : 1
 fresh : 1
 on_platform : 1
+morning : 1             # 1 on the first trial after a night
 swimming : boolean
 lifted : boolean        # out of the water, between trials
 wait : integer          # steps until the next stage
@@ -59,6 +61,7 @@ heading_x = facing_x
 heading_y = facing_y
 ended = 0
 on_platform = 0
+morning = after_night
 strokes = 0
 in_quadrant = 0
 swimming = True

@@ -4,7 +4,7 @@ import brian2 as b2
 
 from neuroac.circuit.fields import field_centres, step_scale
 from neuroac.circuit.parts import Parts
-from neuroac.circuit.rate import actor, coordinates, critic
+from neuroac.circuit.rate import actor, coordinates, critic, night, pulls
 from neuroac.circuit.rate.constants import rate_constants
 from neuroac.circuit.rate.place_cells import place_cells
 from neuroac.circuit.wiring import point_around
@@ -44,5 +44,22 @@ def rate_circuit(
             actor.actor_synapses(pool, navigator, coordinate_action, dopamine, parts.actor_rule),
             coordinates.proposal_synapse(navigator, coordinate_action),
         ]
+    if params.extended:
+        circuit += _additions(pool, compass, {part.name: part for part in circuit})
     bind(circuit, rate_constants(params, step_scale(centres, params)))
     return circuit
+
+
+def _additions(
+    pool: b2.NeuronGroup, compass: b2.Group, papers: dict[str, b2.Group]
+) -> list[b2.BrianObject]:
+    """What makes the paper's circuit more like a real rat. They change none of its equations."""
+    wall, sleep = pulls.wall_cell(pool), night.night_cell(pool)
+    added = [wall, sleep, pulls.pull_synapses(wall, compass, pulls.TO_THE_WALL)]
+    for name in ("place_to_critic", "place_to_actions", "place_to_coordinates"):
+        if name in papers:
+            added.append(night.overnight(sleep, papers[name], night.DECAY))
+    if "navigator" in papers:
+        added.append(pulls.pull_synapses(papers["navigator"], compass, pulls.TO_THE_GOAL))
+        added.append(night.overnight(sleep, papers["navigator"], night.FORGET))
+    return added

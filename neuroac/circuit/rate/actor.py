@@ -43,7 +43,7 @@ def action_cells(world: b2.NeuronGroup, count: int) -> b2.NeuronGroup:
     """One cell for each of the `directions`, followed by any others that compete with them."""
     cells = b2.NeuronGroup(count, ACTION_CELL, clock=world.clock, name="actions")
     link(cells, world, "actor_lost")
-    run_in(cells, "choose", BID, order=1)
+    run_in(cells, "choose", BID, order=2)
     return cells
 
 
@@ -69,7 +69,7 @@ def actor_synapses(
 
 def competition(actions: b2.NeuronGroup, also: str = "") -> b2.Synapses:
     synapses = all_to_all(actions, actions, COMPETITION + also, "competition")
-    sum_in(synapses, "choose", order=2)
+    sum_in(synapses, "choose", order=3)
     return synapses
 
 

@@ -25,4 +25,15 @@ def rate_constants(params: Params, scale: float) -> Constants:
             "nanometre": b2.nmetre,
         },
         "navigator_to_actions": {"intact_rate": params.coordinate_action_rate},
+        "wall": {"fading": params.wall_fading},
+        "wall_pull": {
+            "pull": params.wall_pull,
+            "avoidance": params.wall_avoidance,
+            "radius": params.pool_diameter_m / 2 * b2.metre,
+        },
+        "navigator_pull": {"pull": params.goal_pull},
+        "night_for_place_to_critic": {"loss": params.overnight_weight_loss},
+        "night_for_place_to_actions": {"loss": params.overnight_weight_loss},
+        "night_for_place_to_coordinates": {"loss": params.overnight_coordinate_loss},
+        "night_for_navigator": {"loss": params.overnight_goal_loss},
     }
