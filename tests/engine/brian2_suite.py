@@ -18,6 +18,7 @@ from neuroac import engine
 # Tests that fail for a reason other than what the network computes.
 CANNOT_APPLY = {
     "test_ufunc_at_vectorisation": "It expects a log message from Brian2's NumPy code generator.",
+    "test_conditional_gc_collect": "It counts how often `Network.run` collects garbage.",
 }
 
 
