@@ -85,7 +85,7 @@ async def full_room(address, server, viewers):
     for visit in range(3):
         others = [await LightViewer().open(address) for _ in range(viewers - 1)]
         for number, viewer in enumerate(others):
-            viewer.set("scenes", "active", number % 6)
+            viewer.stage(number % 6)
         await asyncio.sleep(5)
         if visit == 0:
             await in_company(address, server, others)
@@ -118,7 +118,7 @@ async def long_play(address, server, minutes):
     """A new scene each half minute, and a learning rate that never repeats."""
     viewer, megabytes = await LightViewer().open(address), []
     for turn in range(2 * minutes):
-        viewer.set("scenes", "active", (turn + 1) % 6)
+        viewer.stage(turn % 6)
         await asyncio.sleep(15)
         viewer.set("actor_rate", "value", 0.2 + turn / 10_000)
         await asyncio.sleep(15)

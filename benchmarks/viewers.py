@@ -83,6 +83,10 @@ class LightViewer:
     def set(self, widget, attr, new):
         self._change(self._find(widget), attr, new)
 
+    def stage(self, scene):
+        self.set("scenes", "active", scene)
+        self.press("scenes")
+
     def press(self, button):
         values = {"type": "map", "entries": [["model", {"id": self._find(button)}]]}
         click = {"type": "event", "name": "button_click", "values": values}

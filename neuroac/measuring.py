@@ -62,7 +62,7 @@ def _tracks(
     elif isinstance((given := tracks_or_files(source, arena))[0], Track):
         tracks = given
     else:
-        tracks = _from_files(expand(given), arena, problems.append, progress)
+        tracks = _from_files(expand(given, arena), arena, problems.append, progress)
     empty = True
     for track in tracks:
         empty = False

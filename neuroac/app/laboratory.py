@@ -17,7 +17,7 @@ class Laboratory:
     def __init__(self) -> None:
         self.workers = Workers()
         self.visits: dict[str, Visit] = {}
-        self.rat_numbers = itertools.count()
+        self.rat_numbers = itertools.count(1)
         self.lesson_pictures: dict[str, bytes] = {}  # by command, the most recently used last
 
     @property
@@ -35,6 +35,11 @@ class Visit:
         self._tasks: dict[str, asyncio.Task[None]] = {}
         laboratory.visits[self._token] = self
         document.on_session_destroyed(lambda _: self._end())
+
+    def arguments(self, name: str) -> list[str]:
+        """Values from the page's address, as in /?rat=17."""
+        given = self.document.session_context.request.arguments.get(name, [])
+        return [value.decode(errors="replace") for value in given]
 
     def offer(self, name: str, content: bytes) -> str:
         """The address from which a file can be fetched while the page is open."""

@@ -64,7 +64,9 @@ class LessonsPage:
         self.number, self.lesson = number, self.lessons[number]
         self.values = self.lesson.check({})
         self.look_for.text, self.figure.text = self.lesson.look_for, ""
-        self.sliders.children = [self._slider(*item) for item in self.lesson.settings.items()]
+        # A count of 0 is one that the lesson works out for itself.
+        settings = [(k, x) for k, x in self.lesson.settings.items() if x.default or k == "seed"]
+        self.sliders.children = [self._slider(*item) for item in settings]
         self._ask()
 
     def _slider(self, name: str, setting: Setting) -> Any:

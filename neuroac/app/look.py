@@ -12,6 +12,7 @@ from bokeh.models import (
     CustomJSTickFormatter,
     Div,
     LinearAxis,
+    NoOverlap,
     Plot,
     RadioButtonGroup,
     Range1d,
@@ -102,7 +103,11 @@ def name_ticks(axis: LinearAxis, labels: dict[float, str]) -> None:
     axis.ticker.ticks, axis.major_label_overrides = list(labels), labels
 
 
-AXIS: dict[str, Any] = {
+def axis(**options: Any) -> LinearAxis:
+    return LinearAxis(**_AXIS | {"major_label_policy": NoOverlap()} | options)
+
+
+_AXIS = {
     "axis_line_color": None,
     "minor_tick_line_color": None,
     "major_tick_line_color": None,

@@ -4,7 +4,9 @@ import asyncio
 import errno
 import gc
 import ipaddress
+import logging
 import mimetypes
+import multiprocessing
 import socket
 import webbrowser
 from collections.abc import Callable
@@ -34,7 +36,12 @@ def serve(host: str = "localhost", port: int = 5006, browser: bool = True) -> No
     settings.perform_document_validation = False  # a third of the time that a page takes to open
     threadpool_limits(1)  # the maps are small, and idle threads of BLAS would spin between them
     loop = asyncio.new_event_loop()
-    loop.run_until_complete(_serve(host.strip(), port, browser))
+    try:
+        loop.run_until_complete(_serve(host.strip(), port, browser))
+    except KeyboardInterrupt:
+        logging.disable()  # work that is cut short is no news
+        for worker in multiprocessing.active_children():
+            worker.terminate()
 
 
 async def _serve(host: str, port: int, browser: bool) -> None:

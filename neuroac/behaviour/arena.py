@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
@@ -104,14 +105,26 @@ class Arena:
         """With the changes that hold for a file, or for one of its tracks. Later ones win."""
         if not self.files:
             return self
+        order = self._patterns[0]
+        changes = [self.files[x] for x in sorted(self._matched(path, part), key=order.__getitem__)]
+        return replace(self, files={}, **{k: x for each in changes for k, x in each.items()})
+
+    def warn_of_unused(self, paths: Iterable[str]) -> None:
+        """A mistyped pattern would leave its trials with the wrong platform."""
+        by_file = Arena(files={pattern.partition("#")[0]: {} for pattern in self.files})
+        used = {pattern for path in paths for pattern in by_file._matched(path)}
+        if unused := [f'"{x}"' for x in by_file.files if x not in used]:
+            more = f" and {len(unused) - 3:,} more" * (len(unused) > 3)
+            message = f"None of these files matches the arena's {', '.join(unused[:3])}{more}."
+            warnings.warn(message, stacklevel=2)
+
+    def _matched(self, path: str, part: str = "") -> set[str]:
         steps = PurePath(os.path.abspath(path).lower()).parts
         names = ["/".join(steps[k:]) for k in range(len(steps))]
         names += [f"{name}#{part.lower()}" for name in names if part]
         order, wildcards = self._patterns
         matched = {name for name in names if name in order}
-        matched |= {x for x in wildcards if any(fnmatchcase(name, x) for name in names)}
-        changes = [self.files[x] for x in sorted(matched, key=order.__getitem__)]
-        return replace(self, files={}, **{k: x for each in changes for k, x in each.items()})
+        return matched | {x for x in wildcards if any(fnmatchcase(name, x) for name in names)}
 
     @cached_property
     def _patterns(self) -> tuple[dict[str, int], list[str]]:

@@ -27,7 +27,7 @@ def tracks_or_files(source: Any, arena: Arena) -> list[Any]:
     return given
 
 
-def expand(given: Iterable[str | os.PathLike[str]]) -> list[str]:
+def expand(given: Iterable[str | os.PathLike[str]], arena: Arena | None = None) -> list[str]:
     """Files in the order given. A name that leads to none is kept, to be reported in its turn."""
     files = []
     for item in given:
@@ -36,6 +36,8 @@ def expand(given: Iterable[str | os.PathLike[str]]) -> list[str]:
         matches = [name] if os.path.exists(name) else glob.glob(name, recursive=True)
         inside = [x for match in matches for x in _inside(match)]
         files += sorted(set(inside), key=_as_people_count) or [name]
+    if arena and arena.files:
+        arena.warn_of_unused(files)
     return files
 
 

@@ -15,7 +15,7 @@ from neuroac.files import check_writable, write_whole
 from neuroac.params import Range
 from neuroac.plots import video
 from neuroac.plots.movie import Movie
-from neuroac.plots.player import web_page
+from neuroac.plots.web_page import web_page
 from neuroac.views.choosing import rat_and_trials, rat_number
 
 LONGEST_DEFAULT_MOVIE_S, MOST_FRAMES = 20, 2500

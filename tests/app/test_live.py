@@ -189,6 +189,15 @@ def test_the_scenes_show_what_they_say():
     assert after_dragging(by_title["One-trial learning"]) < 10
     assert after_dragging(by_title["A habit"]) > 60
 
+    scene, shares, fading = by_title["Probe trial"], [], []
+    for number in range(20):
+        rat = live_rat(number, **scene.setup).swim(scene.trained)
+        rat.keep_platform(scene.platform)
+        before = rat["place_to_critic.w"].sum()
+        shares.append(rat.swim(1).columns()["strokes_in_quadrant"][-1] / 1200)
+        fading.append(rat["place_to_critic.w"].sum() / before)
+    assert np.mean(shares) > 0.35 and np.mean(fading) < 1
+
 
 def test_every_lessons_sliders_hold_its_defaults():
     for lesson in LESSONS.values():

@@ -83,7 +83,8 @@ def test_the_rat_moves_and_is_the_circuits_own(page):
 def test_dragging_the_platform_moves_it_in_the_simulation(page):
     page.mouse.move(*point(page, -0.35, 0.35))
     page.mouse.down()
-    page.mouse.move(*point(page, 0.4, -0.3), steps=4)
+    page.mouse.move(*point(page, 0.4, -0.3), steps=10)
+    page.wait_for_function(f"{column('platform', 'x')}[0] > 0.39")
     page.mouse.up()
     train(page, 1)
     # A trial ends with the rat on the platform. Its shape lies within 0.17 m of where it is.
@@ -107,9 +108,10 @@ def test_a_lesion_stops_learning_and_its_end_lets_it_start(page):
 
 
 def test_each_viewer_has_a_rat_and_a_tab_takes_its_files_along(page, server, visit, tmp_path):
-    other = visit(server.address)
-    wait_for_words(other, "Rat ")
-    assert shown(other, "words", "text")[2] != shown(page, "words", "text")[2]
+    other = visit(f"{server.address}?rat=417")
+    wait_for_words(other, "Rat 417")
+    wait_for_words(other, "Trial 2")
+    assert latencies(page) == []
     other.close()
     slide_to_end(page, "actor_rate")
     press(page, "Run 200 rats")
@@ -137,8 +139,12 @@ def test_every_scene_overlay_and_kind_of_cell_draws(page):
     page.mouse.click(*point(page, 0, 0.02))
     expect(page.locator(".cell")).to_contain_text("Place cell 0")
     assert len(shown(page, "outputs", "x")) == 8
-    press(page, "Probe trial")
-    wait_for_words(page, "quadrant")
+    for _ in range(2):  # pausing does not cut its training short, and it can be started over
+        press(page, "Probe trial")
+        press(page, "Pause")
+        wait_for_words(page, "Day 5")
+        press(page, "Finish this trial")
+        wait_for_words(page, "quadrant")
     press(page, "With spikes")
     wait_for_words(page, "Day 4")
     assert page.evaluate(f"{column('goal_band', 'image')}[0].shape") == [32, 250]

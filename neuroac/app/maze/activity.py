@@ -40,7 +40,9 @@ class ActivityView:
     def __init__(self, wire: Wire, tapped: Callable[[str, int], None]) -> None:
         self.wire = wire
         self.plot = look.plot((-STROKES, 0), (0, 1), min_border_left=LEFT_PX, min_border_right=14)
-        self.axis = m.LinearAxis(ticker=[], **look.AXIS | {"major_label_text_color": look.INK})
+        self.axis = look.axis(
+            ticker=[], major_label_text_color=look.INK, major_label_policy=m.AllLabels()
+        )
         self.plot.add_layout(self.axis, "left")
         self.sources = {name: wire.source("image", name=f"{name}_band") for name in BANDS}
         self.images = {}

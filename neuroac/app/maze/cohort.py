@@ -17,6 +17,7 @@ from neuroac.experiments.experiment import Experiment
 from neuroac.experiments.results import netcdf, recordings
 
 RATS = 200
+THEIR_MEAN = "The green learning curve is their mean, with the settings below."
 AT_ONCE = {"rate": 50, "spiking": 4}  # about a second's work, and then others get their turn
 
 
@@ -48,6 +49,10 @@ class CohortPanel:
         self._finish("")
         if not self.links.text:
             self.command.text = ""
+
+    def outdate(self) -> None:
+        if self.state.text == THEIR_MEAN:
+            self.state.text = "The green learning curve is from before your last change."
 
     def _pressed(self) -> None:
         stopping = self.visit.busy("cohort")
@@ -84,7 +89,7 @@ class CohortPanel:
             address = self.visit.offer(protocol.name, protocol.text.encode())
             self.links.text += f"save {look.link(address, protocol.name)} and "
         self.links.text += "repeat it with:"
-        self._finish("Their mean is the green learning curve.")
+        self._finish(THEIR_MEAN)
 
     def _finish(self, message: str) -> None:
         self.button.label, self.state.text = f"Run {RATS} rats", message

@@ -36,9 +36,9 @@ class CurveView:
         self.wire = wire
         top = 1.06 * Params.timeout_s
         self.plot = look.plot((0.5, DAYS + 0.5), (0, top), min_border_left=44, min_border_top=4)
-        seconds = m.LinearAxis(ticker=[0, 30, 60, 90, 120], **look.AXIS)
+        seconds = look.axis(ticker=[0, 30, 60, 90, 120])
         seconds.formatter = m.PrintfTickFormatter(format="%d s")
-        days = m.LinearAxis(ticker=m.SingleIntervalTicker(interval=1), **look.AXIS)
+        days = look.axis(ticker=m.SingleIntervalTicker(interval=1))
         days.formatter = m.PrintfTickFormatter(format="Day %d")
         self.plot.add_layout(seconds, "left")
         self.plot.add_layout(days, "below")

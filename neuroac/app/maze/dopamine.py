@@ -23,7 +23,7 @@ class DopamineView:
     def __init__(self, wire: Wire) -> None:
         self.wire = wire
         self.plot = look.plot((-STROKES, 0), (-1, 1), min_border_left=LEFT_PX, min_border_right=14)
-        self.level, self.time = (m.LinearAxis(ticker=[], **look.AXIS) for _ in range(2))
+        self.level, self.time = (look.axis(ticker=[]) for _ in range(2))
         self.plot.add_layout(self.level, "left")
         self.plot.add_layout(self.time, "below")
         self.plot.add_layout(m.Grid(dimension=1, axis=self.level, grid_line_color=look.FAINT))
@@ -43,7 +43,7 @@ class DopamineView:
         labels = {float(_squeezed(tick)): f"{tick:g}" for tick in ticks}
         look.name_ticks(self.level, labels)
         seconds = STROKES * rat.experiment.params.stroke_s
-        labels = {-STROKES * k / 5: f"{seconds * k / 5:g} s ago" for k in range(1, 6)}
+        labels = {-STROKES * k / 5: f"\u2212{seconds * k / 5:g} s" for k in range(1, 6)}
         labels[0] = "now"
         look.name_ticks(self.time, labels)
 

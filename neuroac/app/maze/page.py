@@ -19,9 +19,10 @@ from neuroac.app.maze.views import Views
 from neuroac.app.maze.wire import Wire
 from neuroac.errors import DivergenceError, NeuroacError
 from neuroac.experiments.live import LiveRat
-from neuroac.experiments.rat import litter
+from neuroac.experiments.rat import COUNTS, litter
 
 COMPILING = "Building the circuit. The first time, it is compiled, which takes a few seconds..."
+TRAINING = "Training the rat..."
 
 
 def prepare(setup: Setup) -> None:
@@ -51,7 +52,7 @@ class MazePage:
         self.views = Views(self.wire, self._drag, self._refresh)
         self.controls = Controls(self._change)
         self.transport = Transport(self._press, partial(setattr, self.player, "speed"))
-        self.scenes = look.choice([x.title for x in SCENES], self._stage, "scenes")
+        self.scenes = look.choice([x.title for x in SCENES], lambda _: None, "scenes")
         self.overlay = look.choice(list(LEGENDS), self._overlay, "overlay")
         self.watch, self.state = look.text("", "lead"), look.text("", "state")
         self.legend = look.markup("", "note", "legend")
@@ -62,10 +63,16 @@ class MazePage:
         look.dress(visit.document, "maze.html", "Water maze - neuroac", parts)
         self.wire.connect(visit.document, self.views.pool.plot)
         visit.document.on_session_destroyed(lambda _: setattr(self, "rat", None))
+        self.scenes.on_event("button_click", lambda _: self._stage(self.scenes.active))
+        self._number = next(visit.laboratory.rat_numbers)
         self._stage(0)
+        with self._reporting():
+            for asked in visit.arguments("rat"):
+                self._number = COUNTS.check("rat", asked, int)
 
     def _stage(self, number: int) -> None:
-        scene = SCENES[number]
+        scene = SCENES[number or 0]
+        self.cohort.hide()
         self.watch.text, self.player.speed = scene.watch, scene.speed
         self.overlay.active = list(LEGENDS).index(scene.overlay)
         self.player.play(True)
@@ -84,6 +91,8 @@ class MazePage:
     def _want(self, setup: Setup, birth: Scene | None) -> None:
         if setup.kind != self.setup.kind:
             self.cohort.hide()
+        elif setup != self.setup:
+            self.cohort.outdate()
         self.setup, self._birth = setup, birth
         if birth:
             self.controls.show(setup)
@@ -104,9 +113,9 @@ class MazePage:
         if self._birth and setup is not self.setup:
             return
         if scene := self._birth:
-            self.rat = LiveRat(setup.live, next(self.visit.laboratory.rat_numbers))
-            self.player.rewind()
-            self.player.skip_to, self._birth, self.state.text = scene.trained, None, ""
+            self.rat = LiveRat(setup.live, self._number)
+            self.player.rewind(scene.trained)
+            self._birth, self.state.text = None, TRAINING if scene.trained else ""
             self._platform_goes_after = None if scene.platform else scene.trained
             self.views.begin(self.rat, setup.task)
         if self.rat:
@@ -119,9 +128,12 @@ class MazePage:
 
     def _press(self, action: str) -> None:
         if action == "new":
+            self._number = next(self.visit.laboratory.rat_numbers)
+            self._unstage()
             self._want(self.setup, NAIVE)
         elif rat := self.rat:
-            self.state.text = COMPILING if self._birth else ""
+            if self.state.text not in (COMPILING, TRAINING):
+                self.state.text = ""
             if action == "play":
                 self.player.play(not self.player.playing)
             elif action == "step":
@@ -165,6 +177,8 @@ class MazePage:
             self.rat = None
             self.state.text = f"{error} Then press New rat."
             return
+        if self.state.text == TRAINING and rat.trials_done >= player.training:
+            self.state.text = ""
         if rat.trials_done == self._platform_goes_after:
             rat.keep_platform(False)
             self._platform_goes_after = None

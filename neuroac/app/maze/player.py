@@ -19,15 +19,17 @@ class Player:
         self.playing, self.speed = False, 1.0
         self.rewind()
 
-    def rewind(self) -> None:
-        self.skip_to = 0  # a number of trials done, to be reached flat out
+    def rewind(self, training: int = 0) -> None:
+        """Start on a new rat, whose first trials are got through whatever is pressed."""
+        self.training = training
+        self.skip_to = training  # a number of trials done, to be reached flat out
         self.lead = 0.0  # how far the rat is ahead of the picture, in strokes
         self._steps, self._linger, self._last = 0, 0.0, time.monotonic()
 
     def play(self, playing: bool) -> None:
         self.playing, self._last = playing, time.monotonic()
         if not playing:
-            self.skip_to, self.lead = 0, 0
+            self.skip_to, self.lead = self.training, 0
 
     def step(self) -> None:
         self.play(False)

@@ -7,7 +7,7 @@ import numpy as np
 from bokeh import models as m
 from bokeh import transform
 from bokeh.core.properties import field, value
-from bokeh.events import Tap
+from bokeh.events import Pan, PanEnd, PanStart, Tap
 
 from neuroac.app import look
 from neuroac.app.maze.overlays import Overlays
@@ -17,12 +17,14 @@ from neuroac.experiments.live import LiveRat, Stretch
 from neuroac.params import PAPER_STEP_S, Params
 
 EDGE = 1.04 * RADIUS
+GRIP_M = 0.18  # how near the platform a drag must start
+AtPlace = Callable[[Any, Any], None]
 DIMMEST = 0.08  # of a place cell's activity that is drawn
 
 
 class PoolView:
     def __init__(
-        self, wire: Wire, dragged: Callable[[Any, Any], None], tapped: Callable[[Any, Any], None]
+        self, wire: Wire, dragged: AtPlace, tapped: AtPlace, changed: Callable[[], None]
     ) -> None:
         self.wire, self.plot = wire, look.plot((-EDGE, EDGE), (-EDGE, EDGE))
         add = self.plot.add_glyph
@@ -39,31 +41,32 @@ class PoolView:
         self.trail = wire.source("x", "y")
         add(self.trail, m.Line(line_color="white", line_width=2, line_alpha=0.8, line_join="round"))
 
-        self.platform = m.ColumnDataSource({"x": [0], "y": [0], "alpha": [0]}, name="platform")
+        self.platform = wire.source("x", "y", "alpha", name="platform")
         size = Params.platform_diameter_m / 2
         ring: Any = {"fill_alpha": 0, "line_color": "white", "line_dash": "dotted", "line_width": 2}
-        handle = add(self.platform, m.Circle(radius=2 * size, **ring))
+        add(self.platform, m.Circle(radius=2 * size, **ring))
         disc: Any = {"fill_color": "#FF6B57", "fill_alpha": "alpha", "line_color": "white"}
-        platform = add(self.platform, m.Circle(radius=size, line_width=2, **disc))
+        add(self.platform, m.Circle(radius=size, line_width=2, **disc))
         font: Any = {"text_font": value(look.FONT), "text_font_size": "0.95em"}
-        below: Any = {"anchor": "top_center", "y": transform.dodge("y", -2.2 * size)}
-        hint = add(
-            self.platform, m.Text(text=value("drag me"), text_color="white", **below, **font)
-        )
-        handle.nonselection_glyph = platform.nonselection_glyph = None
-        tool = m.PointDrawTool(renderers=[handle], add=False)
-        self.plot.add_tools(tool)
-        self.plot.toolbar.active_drag = tool
-        self._shown: object = None
+        below: Any = {"anchor": "top_center", "y": transform.dodge("y", -2.2 * size), **font}
+        hint = add(self.platform, m.Text(text=value("drag me"), text_color="white", **below))
+        self._place = 0j
+        self._held: complex | None = None
 
-        def on_drag(attr: str, old: Any, new: Any) -> None:
-            if self._shown is not None:
-                hint.visible = False
-                self._shown = ()  # so that the next frame puts it where it really is
-                if len(new["x"]) == len(new["y"]) == 1:
-                    dragged(new["x"][0], new["y"][0])
+        def on_pan(event: Any) -> None:
+            """The rat meets the platform only where it is put down."""
+            at = complex(event.x, event.y)
+            if isinstance(event, PanStart):
+                self._held = at if abs(at - self._place) < GRIP_M else None
+            elif self._held is not None and isinstance(event, Pan):
+                self._held = at
+                changed()
+            elif self._held is not None:
+                self._held, hint.visible = None, False
+                dragged(event.x, event.y)
 
-        self.platform.on_change("data", on_drag)
+        for gesture in (PanStart, Pan, PanEnd):
+            self.plot.on_event(gesture, on_pan)
         self.plot.on_event(Tap, lambda event: tapped(event.x, event.y))
 
         self.rat = wire.source("x", "y", name="rat")
@@ -112,11 +115,9 @@ class PoolView:
         x, y = rat.centres[[] if chosen is None else [chosen]].T
         put(self.chosen, x=x, y=y, radius=np.full(len(x), params.field_width_m))
 
-        place, present = rat.platform
-        if (place, present) != self._shown:
-            self._shown = None
-            self.platform.data = {"x": [place.real], "y": [place.imag], "alpha": [float(present)]}
-            self._shown = place, present
+        self._place, present = rat.platform
+        place = self._place if self._held is None else self._held
+        put(self.platform, x=[place.real], y=[place.imag], alpha=[present])
         self._caption(rat, present)
 
     def _caption(self, rat: LiveRat, present: bool) -> None:
@@ -126,7 +127,9 @@ class PoolView:
             f"Day {plan.day[rat.trial]}\nTrial {plan.trial_of_day[rat.trial]}",
             f"{strokes * plan.stroke_s:.1f} s",
             f"Rat {rat.number}",
-            "" if present else f"{in_quadrant:.0%} in\nits quadrant",
+            ""
+            if present or rat["trials.found"][rat.trial]
+            else f"{in_quadrant:.0%} in\nits quadrant",
         )
         anchors = "top_left", "top_right", "bottom_left", "bottom_right"
         x, y = EDGE * np.array([[-1, 1, -1, 1], [1, 1, -1, -1]]) * 0.995

@@ -41,7 +41,7 @@ SCENES = [
     Scene(
         title="One-trial learning",
         watch="This rat has also learnt coordinates. Drag the platform anywhere: once it has been "
-        "found, the star jumps there, and the next swim is nearly straight.",
+        "found, the star jumps there, and most rats' next swim is short.",
         setup={"task": "dmp"},
         overlay="Goal",
         speed=4,
@@ -49,8 +49,8 @@ SCENES = [
     ),
     Scene(
         title="Probe trial",
-        watch="The platform has been taken from a trained rat. It circles the place, dopamine dips "
-        "below zero as the reward fails to come, and the value there slowly wears away.",
+        watch="The platform has been taken from a trained rat. It keeps coming back to the place, "
+        "for more than its share of the time. Without reward, the value fades.",
         setup={"model": "actor-critic"},
         speed=2,
         trained=20,

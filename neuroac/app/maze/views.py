@@ -22,7 +22,7 @@ class Views:
         self, wire: Wire, dragged: Callable[[Any, Any], None], changed: Callable[[], None]
     ) -> None:
         self._changed, self._centres = changed, np.zeros((0, 2))
-        self.pool = PoolView(wire, dragged, self._choose_nearest)
+        self.pool = PoolView(wire, dragged, self._choose_nearest, changed)
         self.activity = ActivityView(wire, self._choose)
         self.dopamine, self.curve, self.cell = DopamineView(wire), CurveView(wire), CellView(wire)
         self.parts = {
