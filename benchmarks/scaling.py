@@ -1,5 +1,6 @@
 """Small and large jobs, from Python and from the command line, with warm and cold caches."""
 
+import itertools
 import statistics
 import tempfile
 from functools import partial
@@ -32,6 +33,8 @@ def per_step():
     times = interleave({k: partial(step_time, **x) for k, x in contenders.items()}, 3, "Steps")
     for name in cases:
         row(f"time for a step with {name}, against the usual", ratio(times[name], times["usual"]))
+    for few, many in itertools.pairwise(name for name in cases if "cells" in name):
+        row(f"time for a step with {many}, against {few}", ratio(times[many], times[few]))
 
 
 def changed_parameters():

@@ -2,15 +2,11 @@
 
 import argparse
 import statistics
-import tempfile
-from functools import partial
-from itertools import pairwise
 
 import brian2 as b2
-from timing import command, command_rows, hand_written, interleave, ratio, row, timed
+from timing import hand_written, interleave, ratio, row, timed
 
 import neuroac
-from neuroac.engine.cache import load_kernel
 from neuroac.experiments import stock
 from neuroac.experiments.experiment import Experiment
 
@@ -44,42 +40,6 @@ def one_core(model, rounds, loop, rats, neurons="rate"):
         row(f"{model}, fused against {name}", ratio(speeds["fused"], speeds[name]))
 
 
-def scaling(rounds):
-    cases = {
-        "one core": {"rats": 300},
-        "two cores": {"rats": 300, "jobs": 2},
-        "float64": {"rats": 30, "precision": "float64"},
-        "3,000 rats": {"rats": 3000},
-    }
-    for name in list(cases)[1:]:
-        pair = {key: lambda key=key: fused("combined", **cases[key]) for key in ("one core", name)}
-        speeds = interleave(pair, 1 if name == "3,000 rats" else rounds, name)
-        row(f"steps/s with {name} against the default", ratio(speeds[name], speeds["one core"]))
-
-
-def cells(rounds):
-    runs = {
-        count: partial(fused, "combined", rats, params={"place_cells": count})
-        for count, rats in ((50, 300), (500, 300), (5000, 30), (50000, 3))
-    }
-    speeds = interleave(runs, rounds, "Place cells")
-    for few, many in [*pairwise(runs), (50, 50000)]:
-        row(
-            f"time for a step with {many:,} place cells against {few:,}",
-            ratio(speeds[few], speeds[many]),
-        )
-
-
-def changes():
-    before = load_kernel.cache_info().misses
-    seconds, _ = timed(neuroac.run, "place", rats=1, params={"discount": 0.99}, progress=False)
-    compiled = load_kernel.cache_info().misses - before
-    row("one rat with a changed parameter and protocol", f"{seconds:.2f} s, {compiled} compiled")
-    with tempfile.TemporaryDirectory() as empty:
-        seconds, _ = command("run dmp --rats 1", NEUROAC_CACHE=empty)
-    row("neuroac run dmp --rats 1, empty cache", f"{seconds:.1f} s")
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=7)
@@ -89,8 +49,3 @@ if __name__ == "__main__":
     for model in ("actor-critic", "combined"):
         race = loop and (lambda model=model: loop.simulate("dmp", model == "combined", 200)[1] / 10)
         one_core(model, arguments.rounds, race, rats=200)
-    scaling(arguments.rounds)
-    cells(arguments.rounds)
-    changes()
-    main_job = "run dmp --model combined --rats 1000 --seed 1 --out dmp.nc"
-    command_rows(["--help", "run dmp --rats 1", main_job], 3)

@@ -16,9 +16,9 @@ if TYPE_CHECKING:
     from neuroac.experiments.replay import rat_from as rat_from
     from neuroac.experiments.replay import replay as replay
     from neuroac.experiments.request import Record as Record
-    from neuroac.experiments.results import load as load
     from neuroac.experiments.results import recordings as recordings
-    from neuroac.experiments.results import save as save
+    from neuroac.experiments.storage import load as load
+    from neuroac.experiments.storage import save as save
     from neuroac.experiments.watermaze import build as build
     from neuroac.exports import export as export
     from neuroac.lessons import lesson as lesson
@@ -43,7 +43,8 @@ _MODULES = {
     "experiments.rat": ["Rat"],
     "experiments.replay": ["rat_from", "replay"],
     "experiments.request": ["Record"],
-    "experiments.results": ["load", "recordings", "save"],
+    "experiments.results": ["recordings"],
+    "experiments.storage": ["load", "save"],
     "experiments.watermaze": ["build"],
     "exports": ["export"],
     "lessons": ["lesson"],

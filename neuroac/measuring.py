@@ -91,7 +91,7 @@ def _from_files(
         if file not in results:
             yield from read_files([file], arena, report)
             continue
-        from neuroac.experiments.results import load
+        from neuroac.experiments.storage import load
 
         try:
             yield from _simulated(load(file), file, arena, progress)

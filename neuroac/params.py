@@ -13,6 +13,7 @@ from neuroac.errors import InputError, unknown
 PAPER = "paper"  # Foster, Morris & Dayan (2000), Hippocampus 10:1-16
 OURS = "ours"  # left unstated there
 PAPER_STEP_S = 0.1
+MOST_SYNAPSES = 20_000_000
 
 
 @dataclass(frozen=True)
@@ -224,6 +225,12 @@ class SpikingParams(Params):
             raise InputError(
                 f"slow_step_s={self.slow_step_s:g} must be a whole number of time steps "
                 f"(step_s={self.step_s:g})."
+            )
+        listeners = self.critic_cells + self.action_cells + 2 * self.coordinate_cells
+        if (synapses := self.place_cells * listeners) > MOST_SYNAPSES:
+            raise InputError(
+                f"These cells would need {synapses:,} plastic synapses, and the limit is "
+                f"{MOST_SYNAPSES:,}. Lower place_cells, critic_cells or coordinate_cells."
             )
         for name in ("discount", "trace_decay"):
             if getattr(self, name) == 0:

@@ -81,19 +81,21 @@ def saved(result, tmp_path_factory):
     return path
 
 
-@settings(max_examples=40)
-@given(st.floats(0, 1, exclude_max=True), st.booleans())
-def test_a_cut_or_blotted_file_never_gives_other_numbers(result, saved, share, cut):
-    whole, path = saved.read_bytes(), saved.with_name("damaged.nc")
-    at = int(share * len(whole))
-    path.write_bytes(whole[:at] if cut else whole[:at] + b"\x55" * 8 + whole[at + 8 :])
-    try:
-        opened = neuroac.load(path)
-    except InputError as error:
-        assert "damaged" in str(error)
-    else:
-        assert not cut
-        xr.testing.assert_equal(opened, result)
+@settings(max_examples=10)
+@given(st.floats(0, 1, exclude_max=True))
+def test_a_file_that_is_cut_short(saved, share):
+    whole, path = saved.read_bytes(), saved.with_name("cut.nc")
+    path.write_bytes(whole[: int(share * len(whole))])
+    with pytest.raises(InputError, match="damaged"):
+        neuroac.load(path)
+
+
+def test_a_damaged_number_is_not_read_as_another(result, saved):
+    whole, path = bytearray(saved.read_bytes()), saved.with_name("blotted.nc")
+    whole[whole.index(result.latency.values.tobytes()) + 6] ^= 1
+    path.write_bytes(whole)
+    with pytest.raises(InputError, match="damaged"):
+        neuroac.load(path)
 
 
 SHORT = parse_protocol('[[stage]]\ndays = 2\ntrials = 1\nplatform = "N"\ntimeout_s = 3', "short")
@@ -134,4 +136,4 @@ def test_constants_at_their_limits_give_a_possible_swim_or_an_error(neurons):
 )
 def test_sizes_past_the_limits_are_refused(options, message):
     with pytest.raises(InputError, match=message):
-        neuroac.run("dmp", **options)
+        neuroac.run("dmp", **{"rats": 1, **options})

@@ -9,14 +9,14 @@ import pytest
 import neuroac
 from neuroac.circuit.spiking.neurons import LEAKY
 from neuroac.engine import compile_network
-from neuroac.experiments import rat as rats
+from neuroac.experiments import litters
 from neuroac.experiments.experiment import Experiment
 from neuroac.experiments.watermaze import build_network, structure
 from neuroac.params import ADDITIONS, params_for
 
 
 def memory(program, experiment):
-    rat = rats.Rat.of(experiment, 0, rats.Litter(program, check=None))
+    rat = neuroac.Rat.of(experiment, 0, litters.Litter(program, check=None))
     return rat._simulation._memory
 
 
@@ -24,7 +24,7 @@ def memory(program, experiment):
 def builds(monkeypatch):
     """The experiments for which a network is built."""
     built = []
-    monkeypatch.setattr(rats, "build_network", lambda x: built.append(x) or build_network(x))
+    monkeypatch.setattr(litters, "build_network", lambda x: built.append(x) or build_network(x))
     return built
 
 
@@ -38,9 +38,9 @@ def test_every_constant_that_is_not_built_in_is_rebound(neurons, preset, builds)
     usual = experiment({})
     free = params_for(neurons).with_role("plain") + (ADDITIONS if preset else [])
     nudged = {name: 0.95 * getattr(usual.params, name) for name in free}
-    before, changed = memory(rats.litter(usual).program, usual), experiment(nudged)
+    before, changed = memory(litters.litter(usual).program, usual), experiment(nudged)
     builds.clear()
-    rebound = rats.litter(changed).program
+    rebound = litters.litter(changed).program
     assert not builds
     fresh = compile_network(build_network(changed), "float32")
     assert rebound.source.text == fresh.source.text
@@ -48,7 +48,7 @@ def test_every_constant_that_is_not_built_in_is_rebound(neurons, preset, builds)
     # Each one arrives on its own account, too.
     for name, value in nudged.items():
         one = experiment({name: value})
-        assert (memory(rats.litter(one).program, one) != before).any(), name
+        assert (memory(litters.litter(one).program, one) != before).any(), name
 
 
 def test_sizes_clocks_and_own_neurons_need_their_own_network():
@@ -65,13 +65,13 @@ def test_sizes_clocks_and_own_neurons_need_their_own_network():
 def test_rebinding_evicts_no_network_and_waits_for_no_build(builds):
     tasks = [Experiment.of(name) for name in ("dmp", "place")]
     for task in tasks:
-        rats.litter(task)
+        litters.litter(task)
     builds.clear()
     changes = [Experiment.of("dmp", params={"reward": 2 + k}) for k in range(12)]
-    with ThreadPoolExecutor(3) as threads, rats._building:
-        litters = list(threads.map(rats.litter, changes + tasks, timeout=60))
+    with ThreadPoolExecutor(3) as threads, litters._building:
+        made = list(threads.map(litters.litter, changes + tasks, timeout=60))
     assert not builds
-    assert len({x.program.memory.tobytes() for x in litters}) == 14
+    assert len({x.program.memory.tobytes() for x in made}) == 14
 
 
 def test_threads_that_want_one_network_build_it_once(builds):
@@ -79,7 +79,7 @@ def test_threads_that_want_one_network_build_it_once(builds):
 
     def ask(reward):
         together.wait()
-        return rats.litter(Experiment.of("dmp", params={"place_cells": 123, "reward": reward}))
+        return litters.litter(Experiment.of("dmp", params={"place_cells": 123, "reward": reward}))
 
     with ThreadPoolExecutor(3) as threads:
         assert len(list(threads.map(ask, [1, 2, 3]))) == 3

@@ -7,6 +7,7 @@ from typing import Any
 
 from bokeh.core.templates import get_env
 from bokeh.document import Document
+from bokeh.events import DoubleTap, Tap
 from bokeh.models import (
     Button,
     CustomJSTickFormatter,
@@ -96,6 +97,11 @@ def plot(x: tuple[float, float], y: tuple[float, float], **options: Any) -> Plot
         outline_line_color=None,
         **{"min_border": 0, **options},
     )
+
+
+def on_click(plot: Plot, clicked: Callable[[float, float], None]) -> None:
+    for kind in (Tap, DoubleTap):  # a quick second click is the latter, wherever it falls
+        plot.on_event(kind, lambda event: clicked(event.x, event.y))
 
 
 def name_ticks(axis: LinearAxis, labels: dict[float, str]) -> None:

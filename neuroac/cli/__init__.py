@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+import warnings
 from dataclasses import fields
 from pathlib import Path
 from typing import Annotated
@@ -145,6 +146,7 @@ def main() -> None:
     # The libraries make a million lasting objects. Searching them for garbage, as they are
     # imported and again at exit, would be a third of a short run.
     gc.set_threshold(1_000_000)
+    warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
     try:
         app(prog_name="neuroac")
     except NeuroacError as error:

@@ -97,7 +97,7 @@ def drive(
     check_writable(table := out.with_suffix(".csv"), overwrite)
 
     from neuroac.behaviour.spreadsheet import csv_bytes
-    from neuroac.experiments import driven, results
+    from neuroac.experiments import driven, results, storage
     from neuroac.exports.dopamine import dopamine_table
     from neuroac.plots import driven_sheet, style
 
@@ -113,7 +113,7 @@ def drive(
         seed=seed,
         progress=False if quiet else None,
     )
-    write_whole(out, results.netcdf(result), overwrite)
+    write_whole(out, storage.netcdf(result), overwrite)
     write_whole(table, csv_bytes(dopamine_table(result)), overwrite)
     write_whole(picture, style.png(driven_sheet(results.recordings(result)[0])), overwrite)
     if not quiet:

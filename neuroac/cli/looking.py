@@ -51,7 +51,7 @@ def plot(
     """Draw a view of any rat, or with no view named, an overview sheet."""
     from neuroac import views
     from neuroac.behaviour.reading import refuse
-    from neuroac.experiments.results import load
+    from neuroac.experiments.storage import load
     from neuroac.measuring import read_tracks
 
     last = Path(words[-1])
@@ -94,7 +94,7 @@ def movie(
 ) -> None:
     """Film a trial: the pool, the place cells and dopamine side by side."""
     from neuroac import views
-    from neuroac.experiments.results import load
+    from neuroac.experiments.storage import load
 
     out = out or _default_name(f"{result.stem}.gif", overwrite)
     views.movie(load(result), out, rat=rat, trial=trial, speed=speed, overwrite=overwrite)
@@ -116,7 +116,7 @@ def export(
 ) -> None:
     """Write a tidy table, the swims' tracks, or one rat's cells and synapses as NWB."""
     from neuroac import exports
-    from neuroac.experiments.results import load
+    from neuroac.experiments.storage import load
 
     chosen = parse_numbers("--trial", trials)
     exports.export(load(result), out, rat=rat, trials=chosen, tracks=tracks, overwrite=overwrite)

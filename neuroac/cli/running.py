@@ -30,7 +30,7 @@ def run_and_report(
     # Only now, so that a mistake is reported without the wait for these imports.
     from neuroac.experiments.cohort import run_cohort
     from neuroac.experiments.request import Record
-    from neuroac.experiments.results import netcdf
+    from neuroac.experiments.storage import netcdf
     from neuroac.plots import learning_curve, style
 
     result = run_cohort(

@@ -140,7 +140,7 @@ def fit(
     out, picture = result_and_picture(f"{Path(files[0]).stem}-fit.nc", out, overwrite)
 
     from neuroac.cli.summaries import fit_summary, run_commands
-    from neuroac.experiments import results
+    from neuroac.experiments.storage import netcdf
     from neuroac.plots import style
     from neuroac.plots.fits import fit_figure
     from neuroac.studies import fitting
@@ -150,7 +150,7 @@ def fit(
     if not quiet:  # first, so that a full disk does not lose the values
         print(fit_summary(result), "\nTo run the fitted rats:", sep="\n")
         print(*run_commands(result, preset, common["params"], common["lesions"]), sep="\n")
-    write_whole(out, results.netcdf(result), overwrite)
+    write_whole(out, netcdf(result), overwrite)
     write_whole(picture, style.png(fit_figure(result)), overwrite)
     if not quiet:
         print(f"\nSaved {out} and {picture}")

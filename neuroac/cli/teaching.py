@@ -76,8 +76,8 @@ def maze(
     --set changes critic_rate, actor_rate, choice_gain, discount and move_limit.
     """
     from neuroac.experiments import mazes
-    from neuroac.experiments.results import netcdf
     from neuroac.experiments.settings import settle
+    from neuroac.experiments.storage import netcdf
     from neuroac.plots.mazes import maze_figure
     from neuroac.plots.style import png
 

@@ -10,8 +10,9 @@ from joblib import cpu_count
 from neuroac.circuit.parts import Parts
 from neuroac.errors import InputError
 from neuroac.experiments.experiment import Experiment, LesionsLike, ParamsLike, ProtocolLike
+from neuroac.experiments.litters import litter
 from neuroac.experiments.progress import Tally, progress_bar
-from neuroac.experiments.rat import Rat, litter
+from neuroac.experiments.rat import Rat
 from neuroac.experiments.replay import require_same
 from neuroac.experiments.request import Record, Request, example_requests, require_room
 from neuroac.experiments.results import make_result, require_result

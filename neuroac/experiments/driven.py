@@ -54,7 +54,9 @@ def drive(
     """
     arena = Arena.of(arena, **settings)
     given = tracks_or_files(tracks, arena)
-    read = given if isinstance(given[0], Track) else list(read_files(expand(given), arena))
+    read = given
+    if not isinstance(given[0], Track):
+        read = list(read_files(expand(given, arena), arena))
     if rat is None and len(names := list(by_rat(read))) > 1:
         raise InputError(
             f"These tracks are of {len(names)} animals ({', '.join(map(repr, names[:8]))}), and a "

@@ -10,7 +10,8 @@ from neuroac.behaviour.measures import quadrants
 from neuroac.engine import compile_network
 from neuroac.experiments.divergence import DivergenceCheck
 from neuroac.experiments.experiment import Experiment
-from neuroac.experiments.rat import Litter, Rat
+from neuroac.experiments.litters import Litter
+from neuroac.experiments.rat import Rat
 from neuroac.experiments.request import Request
 from neuroac.experiments.watermaze import build_network, preferences, set_variables
 from neuroac.params import SpikingParams

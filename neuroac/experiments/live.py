@@ -7,7 +7,8 @@ import numpy as np
 
 from neuroac.circuit.fields import field_centres
 from neuroac.experiments.experiment import Experiment
-from neuroac.experiments.rat import Rat, litter
+from neuroac.experiments.litters import litter
+from neuroac.experiments.rat import Rat
 from neuroac.experiments.signals import signals, sizes, spikes_per_second
 from neuroac.params import Range
 

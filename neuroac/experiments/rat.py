@@ -2,10 +2,7 @@
 
 import copy
 import os
-import threading
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,68 +11,15 @@ import xarray as xr
 from numpy.typing import ArrayLike
 
 from neuroac.circuit.parts import Parts
-from neuroac.engine import Program, compile_network
 from neuroac.errors import InputError
-from neuroac.experiments import results
-from neuroac.experiments.divergence import DivergenceCheck
+from neuroac.experiments import results, storage
 from neuroac.experiments.experiment import Experiment, LesionsLike, ParamsLike, ProtocolLike
+from neuroac.experiments.litters import Litter, litter
 from neuroac.experiments.recording import Recorder
 from neuroac.experiments.request import Record, Request, require_room
-from neuroac.experiments.watermaze import build_network, network_constants, structure
-from neuroac.params import Params, Range
+from neuroac.params import Range
 
 COUNTS = Range(0, 10**9)
-KEPT_NETWORKS, KEPT_VARIANTS = 8, 4  # variants of each network, with other constants
-
-
-@dataclass(frozen=True)
-class Litter:
-    """What the rats of an experiment share, with those of any other that has the same network."""
-
-    program: Program
-    check: DivergenceCheck
-
-
-Variants = Callable[[Params], Program]
-_litters: dict[Hashable, Variants] = {}  # by structure, the most recently used last
-_looking = threading.Lock()
-_building = threading.Lock()  # Brian2 is not thread-safe
-
-
-def litter(experiment: Experiment) -> Litter:
-    """Only an experiment with a new structure waits for Brian2."""
-    key = structure(experiment)
-    if not (variants := _recall(key)):
-        with _building:
-            variants = _recall(key) or _keep(key, _variants_of(experiment))
-    return Litter(variants(experiment.params), DivergenceCheck(experiment))
-
-
-def _variants_of(first: Experiment) -> Variants:
-    program = compile_network(build_network(first), first.precision)
-
-    @lru_cache(KEPT_VARIANTS)
-    def variant(params: Params) -> Program:
-        if params == first.params:
-            return program
-        return program.with_constants(network_constants(params, first.parts))
-
-    return variant
-
-
-def _recall(key: Hashable) -> Variants | None:
-    with _looking:
-        if key in _litters:
-            _litters[key] = _litters.pop(key)
-        return _litters.get(key)
-
-
-def _keep(key: Hashable, variants: Variants) -> Variants:
-    with _looking:
-        _litters[key] = variants
-        if len(_litters) > KEPT_NETWORKS:
-            del _litters[next(iter(_litters))]
-    return variants
 
 
 class Rat:
@@ -113,7 +57,7 @@ class Rat:
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Rat":
-        saved = results.read_file(path, "rat")["/"]
+        saved = storage.read_file(path, "rat")["/"]
         rat = cls._unborn(Experiment.from_attrs(saved.attrs), int(saved.attrs["number"]))
         rat._simulation.restore({str(name): x.values for name, x in saved.data_vars.items()})
         return rat
@@ -122,7 +66,7 @@ class Rat:
         """Write the whole rat, as it is at this step, to a netCDF file."""
         state = {name: (f"{name}.i", x) for name, x in self._simulation.state().items()}
         attrs = results.provenance(self.experiment, "rat") | {"number": self.number}
-        results.save(xr.Dataset(state, attrs=attrs), Path(path), overwrite=overwrite)
+        storage.save(xr.Dataset(state, attrs=attrs), Path(path), overwrite=overwrite)
 
     def __getitem__(self, name: str) -> np.ndarray:
         return self._simulation[name]

@@ -90,18 +90,23 @@ class Recorder:
         counts = [len(take.fast[0]) for take in takes]
         moments = {name: np.array([take.times[name] for take in takes]) for name in takes[0].times}
         trial_time = variables["time"][1] - np.repeat(moments["released"], counts)
-        data = data.assign(variables).assign_coords(
-            in_trial=("time", np.repeat(data.trial.values, counts)),
-            trial_time=("time", trial_time, {"units": "s", "long_name": "time since release"}),
-            field_x=("place_cell", centres[:, 0], {"units": "m"}),
-            field_y=("place_cell", centres[:, 1], {"units": "m"}),
-        )
+        coords: dict[str, Any] = {
+            "in_trial": ("time", np.repeat(data.trial.values, counts)),
+            "trial_time": ("time", trial_time, {"units": "s", "long_name": "time since release"}),
+            "field_x": ("place_cell", centres[:, 0], {"units": "m"}),
+            "field_y": ("place_cell", centres[:, 1], {"units": "m"}),
+        }
         labels: dict[str, Any] = {dim: np.arange(n) for dim, n in lengths.items()}
         labels |= {"axis": ["x", "y"], "synapse_cell": list(self.request.synapses_from)}
-        data = data.assign_coords({dim: x for dim, x in labels.items() if dim in data.dims})
-        data = data.assign_coords({k: ("trial", x, {"units": "s"}) for k, x in moments.items()})
-        return data.assign_attrs(
-            request=self.request.to_json(), sizes=json.dumps(sizes(experiment))
+        used = {dim for dims, *_ in variables.values() for dim in dims}
+        coords |= {dim: x for dim, x in labels.items() if dim in used}
+        coords |= {name: ("trial", x, {"units": "s"}) for name, x in moments.items()}
+        # Made in one go, since each addition to a dataset aligns all of it again.
+        return xr.Dataset(
+            {**{name: data.variables[name] for name in data.data_vars}, **variables},
+            {**{name: data.variables[name] for name in data.coords}, **coords},
+            data.attrs
+            | {"request": self.request.to_json(), "sizes": json.dumps(sizes(experiment))},
         )
 
 

@@ -12,8 +12,9 @@ from neuroac.behaviour.track import Track
 from neuroac.errors import InputError
 from neuroac.experiments.driven_rat import is_driven
 from neuroac.experiments.experiment import Experiment
+from neuroac.experiments.litters import litter
 from neuroac.experiments.progress import counted
-from neuroac.experiments.rat import Rat, litter
+from neuroac.experiments.rat import Rat
 from neuroac.experiments.replay import require_replayable, require_same
 from neuroac.experiments.results import require_result
 

@@ -14,8 +14,8 @@ import xarray as xr
 from matplotlib.figure import Figure
 
 from neuroac.errors import InputError
-from neuroac.experiments.results import netcdf
 from neuroac.experiments.settings import SEED, Settings, settle
+from neuroac.experiments.storage import netcdf
 from neuroac.experiments.training import provenance
 from neuroac.files import check_writable, free_name, write_whole
 from neuroac.plots.panels import headline

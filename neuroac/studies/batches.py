@@ -11,8 +11,9 @@ from joblib import cpu_count
 from neuroac.errors import DivergenceError
 from neuroac.experiments.cohort import JOBS
 from neuroac.experiments.experiment import Experiment
+from neuroac.experiments.litters import litter
 from neuroac.experiments.progress import Tally
-from neuroac.experiments.rat import Rat, litter
+from neuroac.experiments.rat import Rat
 
 Cohort = tuple[Experiment, Sequence[int]]
 Outcome = dict[str, np.ndarray] | DivergenceError  # the columns of `make_result`, or why not

@@ -15,7 +15,8 @@ from neuroac.behaviour.latencies import read_latencies
 from neuroac.errors import InputError
 from neuroac.experiments.experiment import Experiment
 from neuroac.experiments.plan import Plan
-from neuroac.experiments.results import load, require_result
+from neuroac.experiments.results import require_result
+from neuroac.experiments.storage import load
 
 Latencies: TypeAlias = str | os.PathLike[str] | pd.DataFrame | xr.Dataset | ArrayLike
 Where = Mapping[str, object] | None

@@ -21,7 +21,8 @@ from neuroac.experiments.grid import (
     points_of,
 )
 from neuroac.experiments.progress import progress_bar
-from neuroac.experiments.results import COLUMNS, make_result, netcdf, provenance
+from neuroac.experiments.results import COLUMNS, make_result, provenance
+from neuroac.experiments.storage import netcdf
 from neuroac.files import check_writable, write_whole
 from neuroac.params import params_for
 from neuroac.studies.batches import Batches, Cohort, Outcome

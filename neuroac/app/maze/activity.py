@@ -1,11 +1,10 @@
 """The last seconds of every population, scrolling by: activity, or spikes."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from bokeh import models as m
-from bokeh.events import Tap
 
 from neuroac.app import look
 from neuroac.app.maze import shapes
@@ -53,13 +52,13 @@ class ActivityView:
             self.plot.add_glyph(self.sources[name], image)
         self._spans: dict[str, tuple[float, float]] = {}
 
-        def on_tap(event: Any) -> None:
+        def on_tap(x: float, y: float) -> None:
             for name, (bottom, height) in self._spans.items():
-                if bottom <= event.y < bottom + height:
+                if bottom <= y < bottom + height:
                     order = self._order[name]
-                    tapped(name, int(order[int((event.y - bottom) / height * len(order))]))
+                    tapped(name, int(order[int((y - bottom) / height * len(order))]))
 
-        self.plot.on_event(Tap, on_tap)
+        look.on_click(self.plot, on_tap)
 
     def begin(self, rat: LiveRat) -> None:
         names = [name for name in BANDS if rat.experiment.has(name)]

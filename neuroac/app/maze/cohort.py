@@ -14,7 +14,8 @@ from neuroac.app.maze.setup import Setup
 from neuroac.errors import NeuroacError
 from neuroac.experiments.cohort import run_cohort
 from neuroac.experiments.experiment import Experiment
-from neuroac.experiments.results import netcdf, recordings
+from neuroac.experiments.results import recordings
+from neuroac.experiments.storage import netcdf
 
 RATS = 200
 THEIR_MEAN = "The green learning curve is their mean, with the settings below."

@@ -18,8 +18,9 @@ from neuroac.app.maze.transport import Transport
 from neuroac.app.maze.views import Views
 from neuroac.app.maze.wire import Wire
 from neuroac.errors import DivergenceError, NeuroacError
+from neuroac.experiments.litters import litter
 from neuroac.experiments.live import LiveRat
-from neuroac.experiments.rat import COUNTS, litter
+from neuroac.experiments.rat import COUNTS
 
 COMPILING = "Building the circuit. The first time, it is compiled, which takes a few seconds..."
 TRAINING = "Training the rat..."

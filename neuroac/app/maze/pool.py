@@ -7,7 +7,7 @@ import numpy as np
 from bokeh import models as m
 from bokeh import transform
 from bokeh.core.properties import field, value
-from bokeh.events import Pan, PanEnd, PanStart, Tap
+from bokeh.events import Pan, PanEnd, PanStart
 
 from neuroac.app import look
 from neuroac.app.maze.overlays import Overlays
@@ -67,7 +67,7 @@ class PoolView:
 
         for gesture in (PanStart, Pan, PanEnd):
             self.plot.on_event(gesture, on_pan)
-        self.plot.on_event(Tap, lambda event: tapped(event.x, event.y))
+        look.on_click(self.plot, tapped)
 
         self.rat = wire.source("x", "y", name="rat")
         add(self.rat, m.Patch(fill_color="white", line_color=look.INK, line_join="round"))

@@ -1,0 +1,88 @@
+"""Results and rats as netCDF files."""
+
+import io
+import os
+from collections.abc import Mapping
+from contextlib import ExitStack
+from numbers import Integral
+from pathlib import Path
+from typing import Any
+
+import xarray as xr
+
+from neuroac.errors import InputError
+from neuroac.experiments.results import FORMAT_VERSION, recordings
+from neuroac.files import check_writable, write_whole
+
+READ_AS = {"sweep": "result", "fit": "result"}
+APART = {"rat": "recorded_rat", "trial": "recorded_trial"}  # netCDF groups inherit dimensions
+
+
+def save(result: xr.Dataset, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+    """Write a netCDF file, whole or not at all."""
+    path = Path(path).expanduser()
+    check_writable(path, overwrite)
+    write_whole(path, netcdf(result), overwrite)
+
+
+def netcdf(result: xr.Dataset) -> memoryview:
+    groups = {f"/recordings/{n}": x.rename(APART) for n, x in enumerate(recordings(result))}
+    file = io.BytesIO()
+    for path, data in {"/": result, **groups}.items():
+        data.to_netcdf(
+            file,
+            mode="w" if path == "/" else "a",
+            group=path,
+            engine="h5netcdf",
+            encoding={name: _packing(x) for name, x in data.variables.items()},
+        )
+    return file.getbuffer()
+
+
+def _packing(variable: xr.Variable) -> dict[str, Any]:
+    """Either way there is a checksum, so that damaged numbers are not read as others."""
+    if variable.dtype.kind not in "biuf" or not (variable.ndim and variable.size):
+        return {}
+    return {"zlib": True, "complevel": 1} if variable.nbytes > 4096 else {"fletcher32": True}
+
+
+def load(path: str | os.PathLike[str]) -> xr.Dataset:
+    """Read a result, a sweep or a fit into memory."""
+    groups = read_file(path, "result")
+    result = groups["/"]
+    back = {stored: name for name, stored in APART.items()}
+    numbers = sorted(int(x.rpartition("/")[2]) for x in groups if x.startswith("/recordings/"))
+    result.encoding["recordings"] = [groups[f"/recordings/{n}"].rename(back) for n in numbers]
+    return result
+
+
+def read_file(path: str | os.PathLike[str], kind: str) -> dict[str, xr.Dataset]:
+    """The groups of one of our netCDF files, by path."""
+    path = Path(path).expanduser()
+    if not path.is_file():
+        raise InputError(f"There is no file {path}.")
+    try:
+        with ExitStack() as closing:
+            opened = xr.open_groups(path, engine="h5netcdf")
+            groups = {name: closing.enter_context(x) for name, x in opened.items()}
+            if problem := _unfit(groups["/"].attrs, kind):
+                raise InputError(f"{path} {problem}")
+            return {name: group.load() for name, group in groups.items()}
+    except InputError:
+        raise
+    except (OSError, ValueError, KeyError, RuntimeError) as error:
+        raise InputError(f"{path} is damaged, or is not a netCDF file: {error}") from None
+
+
+def _unfit(attrs: Mapping[Any, Any], kind: str) -> str | None:
+    if not isinstance(attrs.get("neuroac_format"), Integral):
+        return f"is not a neuroac {kind}. Open it with xarray.open_dataset."
+    if attrs["neuroac_format"] > FORMAT_VERSION:
+        return "was written by a newer neuroac. Upgrade to read it."
+    found = attrs.get("neuroac_kind", "maze result")
+    if READ_AS.get(found, found) != kind:
+        reader = {"rat": "neuroac.Rat.load", "result": "neuroac.load"}.get(
+            READ_AS.get(found, found)
+        )
+        return f"holds a {found}, not a water-maze {kind}. Read it with {reader or 'xarray'}."
+    return None
