@@ -9,8 +9,10 @@ import time
 import pytest
 import xarray as xr
 from matplotlib.image import imread
+from typer.testing import CliRunner
 
 import neuroac
+from neuroac.cli import app
 
 COMMAND = [sys.executable, "-m", "neuroac"]
 
@@ -103,7 +105,11 @@ def test_ctrl_c_ends_a_long_run_cleanly(tmp_path, engine):
     assert os.listdir(tmp_path) == []
 
 
-def test_record_lesion_plot_film_and_export(cli, tmp_path):
+def test_record_lesion_plot_film_and_export(tmp_path, monkeypatch):
+    def cli(line):
+        return CliRunner().invoke(app, line.split())
+
+    monkeypatch.chdir(tmp_path)
     recording = "--record 1-2 --record-trials 3,5 --record-cells dopamine,place --record-every 0.2"
     cli(f"run place --rats 3 --lesion dopamine=0.5 {recording} --no-example --out a.nc")
     result = neuroac.load(tmp_path / "a.nc")
@@ -121,4 +127,4 @@ def test_record_lesion_plot_film_and_export(cli, tmp_path):
     ]:
         assert cli(line).stdout == f"Saved {made}\n"
         assert (tmp_path / made).stat().st_size > 1000
-    assert "as in 1-4,22" in cli("plot a.nc value --trial 9-1").stderr
+    assert "as in 1-4,22" in str(cli("plot a.nc value --trial 9-1").exception)

@@ -105,6 +105,8 @@ def test_an_arena_file_with_changes_for_some_files(write):
         ["7", 3, 10, 1],
     ]
     assert neuroac.measure("rat7", "arena.toml", platform=(-50, 30, 6)).latency_s[0] == 2
+    with pytest.warns(UserWarning, match=r'matches the arena.s "rat7/day_2\*"\.$'):
+        neuroac.measure("rat7", write("mistyped.toml", arena.replace("day2_", "day_2")))
 
 
 @pytest.mark.parametrize(

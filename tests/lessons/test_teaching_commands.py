@@ -163,7 +163,7 @@ def test_the_docs_name_real_lessons_settings_and_figures():
 
 
 def test_the_mazes_in_the_docs_have_the_stated_values():
-    examples = re.findall(r"```toml\n(.*?)```", (DOCS / "mazes.md").read_text(), re.S)
+    examples = re.findall(r"```toml [^\n]*\n(.*?)```", (DOCS / "mazes.md").read_text(), re.S)
     values = [maze(parse_maze(text), trials=1, rats=1).exact_value.values for text in examples]
     # On the ice, v = 0.8 * 10 + 0.2 * (-1 + 0.9 * bank), and bank = 0.9 * v.
     ice = 7.8 / (1 - 0.2 * 0.81)
