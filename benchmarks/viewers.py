@@ -4,6 +4,7 @@ import asyncio
 import json
 import re
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -33,7 +34,7 @@ async def serving():
                 await asyncio.sleep(2)
             yield f"http://localhost:{port}/", server
         finally:
-            started.kill()
+            started.send_signal(signal.SIGINT)
 
 
 def cpu_seconds(*processes):

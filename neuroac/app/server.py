@@ -15,6 +15,8 @@ from typing import Any
 
 from bokeh.document import Document
 from bokeh.server.server import Server
+from bokeh.server.urls import per_app_patterns
+from bokeh.server.views.ws import WSHandler
 from bokeh.settings import settings
 from threadpoolctl import threadpool_limits
 from tornado.web import HTTPError, RequestHandler, StaticFileHandler
@@ -34,6 +36,7 @@ def serve(host: str = "localhost", port: int = 5006, browser: bool = True) -> No
     port = PORTS.check("--port", port, int)
     gc.set_threshold(50_000)
     settings.perform_document_validation = False  # a third of the time that a page takes to open
+    logging.getLogger("bokeh.server.views.ws").setLevel(logging.ERROR)  # not each closed tab
     threadpool_limits(1)  # the maps are small, and idle threads of BLAS would spin between them
     loop = asyncio.new_event_loop()
     try:
@@ -106,6 +109,17 @@ def admit(laboratory: Laboratory, page: Callable[[Visit], object], document: Doc
     else:
         with document.models.freeze():  # or each change would search the whole page for models
             page(Visit(laboratory, document))
+
+
+class PromptSocket(WSHandler):
+    """A message is three small writes, which TCP would otherwise hold back for 40 ms."""
+
+    def open(self) -> None:
+        self.set_nodelay(True)
+        super().open()
+
+
+per_app_patterns[per_app_patterns.index((r"/ws", WSHandler))] = (r"/ws", PromptSocket)
 
 
 class Files(RequestHandler):

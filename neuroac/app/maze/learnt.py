@@ -9,7 +9,7 @@ from neuroac.experiments.live import LiveRat
 from neuroac.params import Params
 from neuroac.plots.surfaces import Surfaces, by_axis
 
-FINE, COARSE = 128, 15
+FINE, COARSE = 112, 15
 
 
 @lru_cache(64)

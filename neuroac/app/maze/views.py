@@ -1,6 +1,5 @@
 """All the plots of one rat, kept in step."""
 
-import time
 from collections.abc import Callable
 from typing import Any
 
@@ -14,7 +13,7 @@ from neuroac.app.maze.pool import PoolView
 from neuroac.app.maze.wire import Wire
 from neuroac.experiments.live import LiveRat, Stretch
 
-MAPS_EVERY_S = 0.3  # weights change slowly, and their maps are most of a frame's cost
+FRAMES_PER_MAP = 8  # weights change slowly, and their maps are most of a frame's cost
 
 
 class Views:
@@ -35,7 +34,7 @@ class Views:
         }
 
     def begin(self, rat: LiveRat, task: str) -> None:
-        self._centres, self._maps_due, self._moved = rat.centres, 0.0, True
+        self._centres, self._frames, self._moved = rat.centres, 0, True
         self.pool.begin()
         self.activity.begin(rat)
         self.dopamine.begin(rat)
@@ -55,8 +54,8 @@ class Views:
         if self._moved:
             self.activity.show()
             self.dopamine.show()
-        if everything or time.monotonic() > self._maps_due:
-            self._maps_due = time.monotonic() + MAPS_EVERY_S
+        self._frames += 1
+        if everything or self._frames % FRAMES_PER_MAP == 0:
             self.pool.overlays.show(rat)
             self.cell.show(rat)
         self._moved = False
