@@ -28,7 +28,6 @@ RUN_ELSEWHERE = {
     "neuroac app": "tests/app",
     "python analysis/": "tests/test_scripts.py, at small size",
     "python tests/": "these are checks themselves",
-    "python benchmarks": "run by hand",
     "neuroac sweep dmp --vary": "tests/test_sweeps.py, on submitit's local executor",
 }
 

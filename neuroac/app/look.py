@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+from bokeh.core.properties import value
 from bokeh.core.templates import get_env
 from bokeh.document import Document
 from bokeh.events import DoubleTap, Tap
@@ -92,7 +93,6 @@ def plot(x: tuple[float, float], y: tuple[float, float], **options: Any) -> Plot
         y_range=Range1d(*y),
         sizing_mode="stretch_both",
         stylesheets=[STYLE_SHEET],
-        styles={"font-size": "1rem"},  # its text is sized in em
         toolbar_location=None,
         outline_line_color=None,
         **{"min_border": 0, **options},
@@ -106,7 +106,11 @@ def on_click(plot: Plot, clicked: Callable[[float, float], None]) -> None:
 
 def name_ticks(axis: LinearAxis, labels: dict[float, str]) -> None:
     """The axis must have been made with a list of ticks. A new ticker would be slow to add."""
-    axis.ticker.ticks, axis.major_label_overrides = list(labels), labels
+    axis.ticker.ticks, axis.major_label_overrides = sorted(labels), labels
+
+
+def font(pixels: int) -> dict[str, Any]:
+    return {"text_font": value(FONT), "text_font_size": f"{pixels}px"}
 
 
 def axis(**options: Any) -> LinearAxis:
@@ -120,5 +124,4 @@ _AXIS = {
     "major_label_standoff": 0,
     "major_label_text_color": MUTED,
     "major_label_text_font": FONT,
-    "major_label_text_font_size": "0.8em",
 }

@@ -4,8 +4,8 @@ Single numbers sit at offsets that are written into the kernel. Arrays follow, a
 looks up where they start. Sizes and constants are thus data, and changing them compiles nothing.
 """
 
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -40,6 +40,17 @@ def aligned_bytes(size: int) -> np.ndarray:
     spare = np.zeros(size + ALIGNMENT, np.uint8)
     start = -spare.ctypes.data % ALIGNMENT
     return spare[start : start + size]
+
+
+def put_number(memory: np.ndarray, offset: int, value: np.generic) -> None:
+    memory[offset : offset + SLOT].view(value.dtype)[0] = value
+
+
+class Mark(NamedTuple):
+    """How far a layout had got."""
+
+    numbers: int
+    faults: int
 
 
 @dataclass
@@ -82,6 +93,26 @@ class Layout:
             self._positions[grid] = Array("", "position", grid_positions(grid), read_only=True)
         return self._positions[grid]
 
+    def mark(self) -> Mark:
+        return Mark(len(self._numbers), len(self.faults))
+
+    def rewound(self, mark: Mark) -> "Layout":
+        """A copy from the time of the mark, in which the same code gets the same slots again."""
+        return replace(
+            self,
+            places={a: x for a, x in self.places.items() if x.slot < SLOT * mark.numbers},
+            written=set(),
+            faults=self.faults[: mark.faults],
+            _numbers=self._numbers[: mark.numbers],
+            _positions=dict(self._positions),
+        )
+
+    def numbers_since(self, mark: Mark) -> dict[int, np.generic]:
+        """By offset, without the slots of arrays."""
+        taken = {place.slot for place in self.places.values()}
+        offsets = range(SLOT * mark.numbers, SLOT * len(self._numbers), SLOT)
+        return {at: self._numbers[at // SLOT] for at in offsets if at not in taken}
+
     def fill(self) -> np.ndarray:
         """Give the arrays their offsets, and return the memory at the start of a simulation."""
         end = SLOT * len(self._numbers)
@@ -95,7 +126,7 @@ class Layout:
                 end = place.offset + (place.length + WIDTH) * place.dtype.itemsize
         memory = aligned_bytes(round_up(end, ALIGNMENT))
         for slot, value in enumerate(self._numbers):
-            memory[SLOT * slot : SLOT * (slot + 1)].view(value.dtype)[0] = value
+            put_number(memory, SLOT * slot, value)
         for array, place in self.places.items():
             if not place.single:
                 memory.view(np.int64)[place.slot // SLOT] = place.offset

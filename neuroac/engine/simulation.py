@@ -17,6 +17,7 @@ from neuroac.engine.capture import Capture, gather
 from neuroac.engine.description import Array, Description, Python, Threshold, UnsupportedError
 from neuroac.engine.probes import NOT_PROBED, Probe
 from neuroac.engine.queues import packed, unpacked
+from neuroac.engine.rebinding import rebound_numbers
 from neuroac.engine.source import SAME_TIME, Status, write_source
 from neuroac.errors import unknown
 
@@ -66,7 +67,14 @@ class Program:
 
         Units are not checked again.
         """
-        return Program(self.description.with_constants(namespaces), self.precision)
+        description = self.description.with_constants(namespaces)
+        if (numbers := rebound_numbers(self.source, self.description, description)) is None:
+            return Program(description, self.precision)
+        twin = copy.copy(self)
+        twin.description, twin.memory = description, self.memory.copy()
+        for offset, value in numbers.items():
+            slots.put_number(twin.memory, offset, value)
+        return twin
 
 
 def compile_network(

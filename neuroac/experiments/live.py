@@ -116,8 +116,9 @@ class LiveRat(Rat):
         self._replan("platform_x", rows, place.real)
         self._replan("platform_y", rows, place.imag)
 
-    def keep_platform(self, present: bool) -> None:
-        self._replan("has_platform", slice(self.trial, -1), present)
+    def keep_platform(self, present: bool, after: int = 0) -> None:
+        """From now on, or once so many trials are done."""
+        self._replan("has_platform", slice(max(self.trial, after), -1), present)
 
     def _replan(self, name: str, rows: slice, value: float) -> None:
         column = self[f"trials.{name}"]

@@ -191,9 +191,9 @@ def test_the_scenes_show_what_they_say():
 
     scene, shares, fading = by_title["Probe trial"], [], []
     for number in range(20):
-        rat = live_rat(number, **scene.setup).swim(scene.trained)
-        rat.keep_platform(scene.platform)
-        before = rat["place_to_critic.w"].sum()
+        rat = live_rat(number, **scene.setup)
+        rat.keep_platform(scene.platform, after=scene.trained)
+        before = rat.swim(scene.trained)["place_to_critic.w"].sum()
         shares.append(rat.swim(1).columns()["strokes_in_quadrant"][-1] / 1200)
         fading.append(rat["place_to_critic.w"].sum() / before)
     assert np.mean(shares) > 0.35 and np.mean(fading) < 1

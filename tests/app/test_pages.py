@@ -136,13 +136,12 @@ def test_every_scene_overlay_and_kind_of_cell_draws(page):
     for overlay in ("Cells", "Actions", "X", "Y", "Value", "Goal"):
         press(page, overlay)
     page.wait_for_function(f"{column('star', 'x')}.length == 1")
-    page.mouse.click(*point(page, 0, 0.02))
+    page.mouse.click(*point(page, 0.032, 0))
     expect(page.locator(".cell")).to_contain_text("Place cell 0")
     assert len(shown(page, "outputs", "x")) == 8
     for _ in range(2):  # pausing does not cut its training short, and it can be started over
         press(page, "Probe trial")
         press(page, "Pause")
-        wait_for_words(page, "Day 5")
         press(page, "Finish this trial")
         wait_for_words(page, "quadrant")
     press(page, "With spikes")
@@ -163,10 +162,10 @@ def test_a_bad_value_is_refused_and_runaway_weights_stop_the_rat(page):
     expect(page.locator(".state")).to_contain_text("discount cannot be 7")
     expect(page.locator(".discount")).to_contain_text("0.9975")
     page.evaluate(setting, ["critic_rate", 500])
-    slide_to_end(page, "speed")
     press(page, "Play")
     expect(page.locator(".state")).to_contain_text("Lower critic_rate")
     slide_to_end(page, "critic_rate", "Home")
+    slide_to_end(page, "speed")
     press(page, "New rat")
     wait_for_words(page, "Day 9")
     expect(page.locator(".state")).to_contain_text("nine days are over")

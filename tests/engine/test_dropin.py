@@ -159,3 +159,16 @@ def test_nothing_to_run():
         engine.run(network, -1 * ms)
     with pytest.raises(b2.DimensionMismatchError):
         engine.run(network, 5)
+
+
+def test_other_constants_compile_nothing_and_leave_the_first_program_as_it_was():
+    constants = {"rise": 1 / b2.ms, "jump": 2.0}
+    cells = b2.NeuronGroup(2, "dv/dt = rise * jump : 1", method="euler", namespace=constants)
+    first = engine.compile_network(b2.Network(cells))
+    second = first.with_constants({cells.name: {"jump": 5.0}})
+    third = second.with_constants({cells.name: {"rise": 3 / b2.ms}})
+    for program, expected in ((first, 2), (second, 5), (third, 15)):
+        assert program.kernel is first.kernel
+        simulation = program.start()
+        simulation.advance(0.001)
+        assert simulation[f"{cells.name}.v"] == pytest.approx([expected] * 2)

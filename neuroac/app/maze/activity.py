@@ -1,7 +1,7 @@
 """The last seconds of every population, scrolling by: activity, or spikes."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from bokeh import models as m
@@ -13,7 +13,7 @@ from neuroac.experiments.live import LiveRat, Stretch
 from neuroac.plots.reading import DIMENSIONS, RATE_SIGNALS
 
 STROKES = 250  # in the window, one to a pixel
-LEFT_PX = 118
+ALIGNED: dict[str, Any] = {"tags": ["shared time axis"], "min_border_right": 18}
 
 
 class Band(NamedTuple):
@@ -38,7 +38,7 @@ GAP = 0.08
 class ActivityView:
     def __init__(self, wire: Wire, tapped: Callable[[str, int], None]) -> None:
         self.wire = wire
-        self.plot = look.plot((-STROKES, 0), (0, 1), min_border_left=LEFT_PX, min_border_right=14)
+        self.plot = look.plot((-STROKES, 0), (0, 1), **ALIGNED)
         self.axis = look.axis(
             ticker=[], major_label_text_color=look.INK, major_label_policy=m.AllLabels()
         )

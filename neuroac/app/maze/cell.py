@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 from bokeh import models as m
-from bokeh.core.properties import value
 
 from neuroac.app import look
 from neuroac.app.maze import learnt, shapes
@@ -39,11 +38,7 @@ class CellView:
         spoke: Any = {"line_color": colour, "line_width": 7, "line_cap": "round"}
         add(self.outputs, m.Segment(x0=BESIDE, y0=0, x1="x", y1="y", **spoke))
         self.letters = wire.source("x", "y", "text")
-        font: Any = {
-            "text_font": value(look.FONT),
-            "text_font_size": "0.7em",
-            "text_color": "white",
-        }
+        font = look.font(11) | {"text_color": "white"}
         add(self.letters, m.Text(anchor="center", **font))
         for centre in (0, BESIDE):
             shapes.rim(self.plot, centre)

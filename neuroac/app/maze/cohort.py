@@ -18,7 +18,7 @@ from neuroac.experiments.results import recordings
 from neuroac.experiments.storage import netcdf
 
 RATS = 200
-THEIR_MEAN = "The green learning curve is their mean, with the settings below."
+THEIR_MEAN = "The green learning curve is their mean."
 AT_ONCE = {"rate": 50, "spiking": 4}  # about a second's work, and then others get their turn
 
 

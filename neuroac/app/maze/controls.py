@@ -20,12 +20,12 @@ KINDS = {
     "neurons": {"rate": "Rate", "spiking": "Spiking"},
 }
 RATES = {
-    "critic_rate": "Critic's learning rate",
-    "actor_rate": "Actor's learning rate",
-    "coordinate_rate": "X and Y's learning rate",
+    "critic_rate": "Critic learning rate",
+    "actor_rate": "Actor learning rate",
+    "coordinate_rate": "X, Y learning rate",
 }
 OTHERS = {
-    "discount": ("Discount per 0.1 s", {"start": 0.9, "end": 1, "step": 0.0005}),
+    "discount": ("Discount", {"start": 0.9, "end": 1, "step": 0.0005}),
     "field_width_m": ("Field width (m)", {"start": 0.05, "end": 0.5, "step": 0.01}),
 }
 LESIONS = {
@@ -55,7 +55,7 @@ class Controls:
             for name, title in LESIONS.items()
         }
         self.gain = look.slider(
-            "Dopamine's gain (a drug)", self._drug, "dopamine_gain", **unit | {"end": 2, "value": 1}
+            "Dopamine drug, gain", self._drug, "dopamine_gain", **unit | {"end": 2, "value": 1}
         )
         stack: Any = {"sizing_mode": "stretch_width", "spacing": 4}
         self.parts = {

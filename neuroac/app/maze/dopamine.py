@@ -6,7 +6,7 @@ import numpy as np
 from bokeh import models as m
 
 from neuroac.app import look
-from neuroac.app.maze.activity import LEFT_PX, STROKES
+from neuroac.app.maze.activity import ALIGNED, STROKES
 from neuroac.app.maze.wire import Wire
 from neuroac.experiments.live import LiveRat, Stretch
 from neuroac.plots.style import BLUE, GREEN, ORANGE
@@ -22,7 +22,7 @@ def _squeezed(values: Any) -> np.ndarray:
 class DopamineView:
     def __init__(self, wire: Wire) -> None:
         self.wire = wire
-        self.plot = look.plot((-STROKES, 0), (-1, 1), min_border_left=LEFT_PX, min_border_right=14)
+        self.plot = look.plot((-STROKES, 0), (-1, 1), **ALIGNED)
         self.level, self.time = (look.axis(ticker=[]) for _ in range(2))
         self.plot.add_layout(self.level, "left")
         self.plot.add_layout(self.time, "below")

@@ -47,7 +47,6 @@ class MazePage:
         self.rat: LiveRat | None = None
         self.setup = self._applied = Setup()
         self._birth: Scene | None = None  # how the next rat is to start, if one is wanted
-        self._platform_goes_after: int | None = None
         self._dirty = False
 
         self.views = Views(self.wire, self._drag, self._refresh)
@@ -117,7 +116,7 @@ class MazePage:
             self.rat = LiveRat(setup.live, self._number)
             self.player.rewind(scene.trained)
             self._birth, self.state.text = None, TRAINING if scene.trained else ""
-            self._platform_goes_after = None if scene.platform else scene.trained
+            self.rat.keep_platform(scene.platform, after=scene.trained)
             self.views.begin(self.rat, setup.task)
         if self.rat:
             if self.rat.experiment.params != setup.live.params:
@@ -180,9 +179,6 @@ class MazePage:
             return
         if self.state.text == TRAINING and rat.trials_done >= player.training:
             self.state.text = ""
-        if rat.trials_done == self._platform_goes_after:
-            rat.keep_platform(False)
-            self._platform_goes_after = None
         if before < rat.trials_done == PAPER_TRIALS and not player.playing:
             self.state.text = "The experiment's nine days are over. Press Play to go on."
         if rat.trials_done == rat.experiment.protocol.trials:

@@ -47,7 +47,7 @@ class PoolView:
         add(self.platform, m.Circle(radius=2 * size, **ring))
         disc: Any = {"fill_color": "#FF6B57", "fill_alpha": "alpha", "line_color": "white"}
         add(self.platform, m.Circle(radius=size, line_width=2, **disc))
-        font: Any = {"text_font": value(look.FONT), "text_font_size": "0.95em"}
+        font = look.font(16)
         below: Any = {"anchor": "top_center", "y": transform.dodge("y", -2.2 * size), **font}
         hint = add(self.platform, m.Text(text=value("drag me"), text_color="white", **below))
         self._place = 0j

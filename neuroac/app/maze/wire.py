@@ -17,7 +17,7 @@ from bokeh.models import ColumnDataSource, CustomJS, Plot
 
 from neuroac.app.look import FOLDER
 
-UNPACK = (FOLDER / "unpack.js").read_text(encoding="utf-8")
+READY, UNPACK = ((FOLDER / name).read_text(encoding="utf-8") for name in ("ready.js", "unpack.js"))
 
 
 class Frames(DataModel):
@@ -47,7 +47,7 @@ class Wire:
         shared = {"frames": self._frames, "sources": self._sources}
         self._frames.js_on_change("frame", CustomJS(args=shared, code=UNPACK))
         plot.tags = [self._frames]  # a model is kept in step only if a root refers to it
-        document.js_on_event("document_ready", CustomJS(args=shared, code="frames.wanted++"))
+        document.js_on_event("document_ready", CustomJS(args=shared, code=READY))
 
     def put(self, source: ColumnDataSource, **columns: Any) -> None:
         """Numbers go as arrays, and text as a tuple of strings."""
