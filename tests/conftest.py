@@ -1,3 +1,4 @@
+import gc
 import os
 import tempfile
 
@@ -28,3 +29,11 @@ def protocol_file(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _spare_the_collector():
+    """The libraries and kernels are millions of lasting objects, which it would search often."""
+    gc.set_threshold(200_000)
+    gc.collect()
+    gc.freeze()

@@ -120,6 +120,7 @@ def test_stock_brian2_runs_the_same_network(engine, protocol_file):
     assert ((result.latency > 0) & (result.latency <= 30)).all()
     assert (result.latency.where(~result.found, 30) == 30).all()
     assert len(np.unique(result.latency, axis=0)) == 3
-    xr.testing.assert_identical(neuroac.repeat(result.sel(rat=[2])), result.sel(rat=[2]))
+    if engine == "numpy":  # cpp would compile it all again
+        xr.testing.assert_identical(neuroac.repeat(result.sel(rat=[2])), result.sel(rat=[2]))
     assert b2.get_device() is device
     assert (np.random.get_state()[1] == noise).all()

@@ -6,11 +6,13 @@ import os
 import socket
 import sys
 import time
+import weakref
 
 import pytest
 from bokeh.document import Document
 
 from neuroac.app import laboratory, server, workers
+from neuroac.app.maze.page import MazePage
 from neuroac.errors import InputError, NeuroacError
 
 
@@ -65,6 +67,28 @@ def test_a_viewer_has_one_job_of_a_kind_and_leaving_ends_it():
             callback(None)
         await asyncio.sleep(0)
         assert len(begun) == 1 and begun[0].cancelled() and not shared.visits
+
+    asyncio.run(scenario())
+
+
+def test_the_page_says_that_it_is_compiling_and_closing_it_frees_the_rat(monkeypatch):
+    async def at_once(visit, update):
+        update()
+
+    monkeypatch.setattr(laboratory.Visit, "arguments", lambda *_: [])
+    monkeypatch.setattr(laboratory.Visit, "change", at_once)
+
+    async def scenario():
+        visit = laboratory.Visit(laboratory.Laboratory(), Document())
+        page = MazePage(visit)
+        assert "compiled" in page.state.text
+        while visit.busy("rat"):
+            await asyncio.sleep(0.01)
+        assert page.state.text == ""
+        rat = weakref.ref(page.rat)
+        for callback in visit.document.session_destroyed_callbacks:
+            callback(None)
+        assert rat() is None
 
     asyncio.run(scenario())
 
